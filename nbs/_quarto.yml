@@ -1,0 +1,2 @@
+project: {type: website}
+metadata-files: [../_quarto.yml]
