@@ -2,8 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 DEV_READY := .venv/.dev-ready
-# "compat" puts the checkout on the path, where nbdev looks for tools/.
-INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt --config-settings editable_mode=compat
+# nbdev imports its processors from tools/.
+export PYTHONPATH := $(CURDIR)
+INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 
 .PHONY: run test export notebooks site check-site lab bench verify setup
 

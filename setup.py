@@ -10,6 +10,7 @@ parser = ConfigParser()
 parser.read(root / "settings.ini", encoding="utf-8")
 settings = parser["DEFAULT"]
 notebooks = settings["notebook_requirements"].split()
+development = settings["dev_requirements"].split()
 
 setup(
     version=settings["version"],
@@ -21,6 +22,6 @@ setup(
     packages=find_packages(include=["lmguide", "lmguide.*"]),
     package_data={"lmguide": ["py.typed"], "lmguide.data": ["catalog.json"]},
     install_requires=settings["requirements"].split(),
-    extras_require={"notebooks": notebooks, "dev": notebooks + settings["dev_requirements"].split()},
+    extras_require={"notebooks": notebooks, "dev": notebooks + development},
     entry_points={"console_scripts": settings["console_scripts"].split()},
 )

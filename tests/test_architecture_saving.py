@@ -5,7 +5,6 @@ from lmguide.architecture.saving import (
     MANIFEST,
     Transformer,
     TransformerConfig,
-    name,
     read_model,
     save_model,
     torch,

@@ -48,7 +48,7 @@ def test_fetch_downloads_checks_and_never_overwrites(tmp_path, monkeypatch, serv
 
 @pytest.mark.parametrize("name", ["bookz", "books/../../secret"])
 def test_unknown_names_list_the_choices(name):
-    with pytest.raises(ValueError, match="not in the catalog. Choose from"):
+    with pytest.raises(ValueError, match=r"not in the catalog\. Choose from"):
         fetch(name)
 
 

@@ -9,8 +9,9 @@ import lmguide as lg
 
 
 def loaded_by(code):
-    check = f"{code}; import sys; print(*sorted({{'torch', 'datasets', 'plotly'}} & sys.modules.keys()))"
-    return subprocess.check_output([sys.executable, "-c", check], text=True).split()
+    command = [sys.executable, "-c", f"{code}; import sys; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, text=True).split()
+    return [name for name in ("torch", "datasets", "plotly") if name in loaded]
 
 
 def test_importing_is_lazy():

@@ -12,7 +12,7 @@ import pytest
 
 
 def random_text(seed, length=300):
-    alphabet = list("aab  \n\n\t\r.,'’09é語🌍\0\u00a0\u0301\u200d") + ["a" * 40, " " * 40, "!" * 40]
+    alphabet = [*"aab  \n\n\t\r.,'’09é語🌍\0\u00a0\u0301\u200d", "a" * 40, " " * 40, "!" * 40]
     return "".join(
         alphabet[i] for i in np.random.default_rng(seed).integers(len(alphabet), size=length)
     )

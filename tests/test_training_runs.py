@@ -5,11 +5,11 @@ from lmguide.training.runs import (
     claim,
     load,
     load_checkpoint,
-    replace,
     save_checkpoint,
     torch,
 )
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 

@@ -136,7 +136,7 @@ def savable(lm: object) -> Transformer:
 # %% ../../nbs/03_architecture/10_saving.ipynb #b3e01aed
 def write_model(lm: Transformer, folder: Path, **notes: Any) -> None:
     "Write a model's files, and last of all the manifest that marks them as complete."
-    tensors = {}
+    tensors: dict[str, Tensor] = {}
     for name, tensor in lm.state_dict().items():
         names = stored_names(name)
         tensors.update(zip(names, tensor.float().chunk(len(names)), strict=True))

@@ -4,18 +4,20 @@
 
 # %% auto #0
 __all__ = ['MAX_COLUMNS', 'Skip', 'Texts', 'write_corpus', 'batches_of', 'rows_of', 'byte_sizes', 'reason_to_skip', 'each_text',
-           'as_corpus', 'read_corpus']
+           'as_corpus', 'even_sample', 'read_corpus']
 
 # %% ../../nbs/01_data/01_corpus.ipynb #986d2f78
 import codecs
 import glob
 import json
+import math
 import os
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 from urllib.parse import parse_qsl
 
 import datasets
@@ -56,7 +58,7 @@ def _arrow(batch: list[dict[str, Any]], schema: Any) -> Any:
     except UnicodeEncodeError as error:
         source = next(row["source"] for row in batch if error.object in row.values())
         raise ValueError(
-            f"Cannot read {ascii(source)}: it holds {error.object[error.start]!a}, which is "
+            f"Cannot read {source!a}: it holds {error.object[error.start]!a}, which is "
             "half of a Unicode character. Remove or replace it."
         ) from None
 
@@ -240,7 +242,7 @@ def _sample_documents() -> Iterator[dict[str, Any]]:
         yield {"source": f"sotu/{address.pop('fileid')}", **address}
 
 # %% ../../nbs/01_data/01_corpus.ipynb #fe580cf6
-Texts = str | Iterable[str] | Dataset
+Texts: TypeAlias = str | Iterable[str] | Dataset
 
 
 def _is_file_name(text: str) -> bool:
@@ -278,6 +280,16 @@ def as_corpus(texts: Texts) -> Dataset:
     if isinstance(texts, Dataset) and "text" in texts.column_names:
         return texts
     return _tabulate(_literal_documents(texts))
+
+
+def even_sample(corpus: Dataset, size: int = 20_000_000) -> Iterator[str]:
+    "A corpus's documents or, if it has over `size` bytes, slices from all through it."
+    every, length = math.ceil(byte_sizes(corpus).sum() / size), 2**16
+    if every <= 1:
+        return each_text(corpus)
+    texts = each_text(corpus)
+    slices = (text[i : i + length] for text in texts for i in range(0, len(text), length))
+    return islice(slices, 0, None, every)
 
 
 def _literal_documents(texts: Texts) -> Iterator[dict[str, Any]]:

@@ -65,10 +65,11 @@ def with_slider(
             if "marker" in shown and shown.marker.color is None:  # colours restart in each chart
                 shown.marker.color = colour
             owners.append(position)
-    steps = [
-        {"label": str(value), "args": [{"visible": [owner == position for owner in owners]}]}
-        for position, value in enumerate(values)
-    ]
+    steps = []
+    for position, (value, chart) in enumerate(charts.items()):
+        traces = {"visible": [owner == position for owner in owners]}
+        titles = {"yaxis.title.text": chart.layout.yaxis.title.text}
+        steps.append({"label": str(value), "method": "update", "args": [traces, titles]})
     slider = {"steps": steps, "active": active, "currentvalue": {"prefix": f"{name}: "}}
     slider |= {"pad": {"t": 55}, "minorticklen": 0}
     return combined.update_layout(sliders=[slider], height=combined.layout.height + 100)

@@ -16,7 +16,7 @@ from .words import WORD_PATTERN, Tokenizer, count_chunks, to_bytes
 
 # %% ../../nbs/02_tokenization/02_bpe.ipynb #c17895e5
 def apply_merges(data: bytes, made: dict[Pair, int]) -> list[int]:
-    "Encode one chunk. `made` gives the id that each pair merges into; earlier merges have lower ids."
+    "Encode one chunk. `made` gives the id that each pair merges into, in the order of learning."
     tokens = list(data)
     while possible := [(made[pair], pair) for pair in pairwise(tokens) if pair in made]:
         new, pair = min(possible)

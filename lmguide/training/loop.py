@@ -94,7 +94,8 @@ class History(Result):
         last = self.stages[-1]
         kept = "" if self.loss is None else f", validation loss {self.loss:.3f}"
         return {
-            "Trained": f"{last.step:,} steps, {last.tokens:,} tokens, {last.seconds:.1f} s on {self.device}",
+            "Trained": f"{last.step:,} steps, {last.tokens:,} tokens, "
+            f"{last.seconds:.1f} s on {self.device}",
             "Kept": f"step {self.best.step:,}{kept}",
         }
 
@@ -206,13 +207,11 @@ def fit(
 ) -> LanguageModel:
     "Train from wherever the learner stands, and leave the model with its best weights."
     lm, pace, done = learner.lm.train(), pace_of(learner.recipe), learner.history.stages
-    step, began = (
-        (done[-1].step, time.perf_counter() - done[-1].seconds)
-        if done
-        else (0, time.perf_counter())
-    )
+    step, spent = (done[-1].step, done[-1].seconds) if done else (0, 0.0)
+    began = time.perf_counter() - spent
     for stage in range(len(done), len(pace)):
-        deadline, losses = began + seconds * (stage + 1) / len(pace), []
+        deadline = began + seconds * (stage + 1) / len(pace)
+        losses: list[Tensor] = []
         while len(losses) < pace[stage] and (time.perf_counter() < deadline or step == 0):
             losses.append(learner.step(step, rate_scale(step, stage, len(pace))))
             step += 1

@@ -85,17 +85,18 @@ class Recipe(Result):
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Recipe":
         "The inverse of `to_dict`."
-        return cls(
-            **data | {"model": TransformerConfig(**data["model"]), "pace": tuple(data["pace"])}
-        )
+        rebuilt: Any = {"model": TransformerConfig(**data["model"]), "pace": tuple(data["pace"])}
+        return cls(**data | rebuilt)
 
     def summary(self) -> dict[str, str]:
         model = self.model
         return {
-            "Model": f"{model.layers} blocks of width {model.width}, {model.heads} heads, context {model.context}",
+            "Model": f"{model.layers} blocks of width {model.width}, with {model.heads} heads",
+            "Context": f"{model.context:,} tokens",
             "Vocabulary": f"{self.vocab_size:,} tokens ({self.vocabulary})",
-            "Steps": f"{self.steps:,} of {self.batch_size * model.context:,} tokens, in {self.precision}",
-            "Rates": f"matrices {self.matrix_rate}, embedding {self.embedding_rate}, output {self.output_rate}",
+            "Steps": f"{self.steps:,} of {self.batch_size} rows, in {self.precision}",
+            "Rates": f"matrices {self.matrix_rate}, embedding {self.embedding_rate}, "
+            f"output {self.output_rate}",
             "Restraints": f"decay {self.decay}, dropout {model.dropout}",
         }
 
