@@ -41,10 +41,11 @@ lab: setup  ## Open the notebooks in JupyterLab
 
 bench: setup  ## Run the benchmarks (or BENCH="...") and record them in bench/results.json
 	$(BIN)/python -m bench $(BENCH)
+	$(BIN)/python -m tools.export
 
 verify: setup  ## Run every notebook and the full-size builds
 	$(BIN)/python -m tools.execute
-	$(BIN)/python -m tools.verify
+	$(BIN)/python -m bench --no-save builds
 
 setup: $(DEV_READY)
 

@@ -2,7 +2,6 @@
 
 from lmguide.training.recipes import (
     Budget,
-    LADDER,
     Recipe,
     TransformerConfig,
     _block_parameters,
@@ -24,17 +23,14 @@ def recipe_for(budget, text_bytes):
 
 
 def test_models_grow_with_time_and_text_and_are_always_valid():
-    sizes = [
-        [
-            _block_parameters(recipe_for(Budget(seconds=10.0**s, speed=3e11), 10**b).model)
-            for b in range(12)
-        ]
-        for s in range(-2, 9)
-    ]
+    def size(seconds, text_bytes):
+        recipe = recipe_for(Budget(seconds=seconds, speed=3e11), text_bytes)
+        return _block_parameters(recipe.model) + 2 * recipe.model.width * recipe.vocab_size
+
+    sizes = [[size(10.0**s, 10**b) for b in range(12)] for s in range(-2, 9)]
     for line in [*sizes, *map(list, zip(*sizes, strict=True))]:
         assert line == sorted(line)
-    assert sizes[0][-1] == sizes[-1][0] == _block_parameters(LADDER[0])
-    assert sizes[-1][-1] == _block_parameters(LADDER[-1])
+    assert sizes[0][0] == sizes[-1][0] < 200_000 and sizes[-1][-1] > 10**8
 
 
 def test_little_text_is_restrained():

@@ -1,4 +1,4 @@
-"""Generate lmguide/, tests/ and README.md from nbs/. With --check, only say what is out of date."""
+"""Generate lmguide/, tests/ and README.md from nbs/, and then the reference pages."""
 
 import argparse
 import ast
@@ -99,11 +99,15 @@ def generate() -> dict[str, bytes]:
         return generated(root)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true")
-    check = parser.parse_args().check
-    old, new = generated(ROOT), generate()
+def reference_pages() -> dict[str, bytes]:
+    from tools.reference import PAGES  # imports the package, which must be current by now
+
+    texts = {name: "\n\n".join(page()) for name, page in PAGES.items()}
+    note = f"<!-- {HEADER.format('tools/reference.py')} -->"
+    return {name: f"{text}\n\n{note}\n".encode() for name, text in texts.items()}
+
+
+def update(old: dict[str, bytes], new: dict[str, bytes], check: bool) -> None:
     stale = sorted(name for name in old.keys() | new.keys() if old.get(name) != new.get(name))
     if check and stale:
         sys.exit(f"Out of date, so run `make export`: {', '.join(stale)}")
@@ -114,6 +118,15 @@ def main() -> None:
             path.write_bytes(new[name])
         else:
             path.unlink()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="only say what is out of date")
+    check = parser.parse_args().check
+    update(generated(ROOT), generate(), check)
+    pages = reference_pages()
+    update({n: (ROOT / n).read_bytes() for n in pages if (ROOT / n).exists()}, pages, check)
 
 
 if __name__ == "__main__":

@@ -54,18 +54,13 @@ class _RMSNorm(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, Tensor]:
         x, weight, scale = ctx.saved_tensors
-        for_x, for_weight, _ = torch.ops.aten.native_layer_norm_backward(
-            gradient,
-            x,
-            x.shape[-1:],
-            torch.zeros_like(scale),
-            scale,
-            weight,
-            None,
-            [True, True, False],
-        )
+        mean, wanted = torch.zeros_like(scale), [True, False, False]
+        layer_norm_backward = torch.ops.aten.native_layer_norm_backward
+        for_x = layer_norm_backward(gradient, x, x.shape[-1:], mean, scale, weight, None, wanted)[0]
         mean_term = (gradient @ weight.to(x.dtype))[..., None] * (scale / x.shape[-1])
-        return for_x.add_(mean_term.to(x.dtype)), for_weight
+        # That kernel would add up the weight's gradient in bfloat16, and lose much of it.
+        for_weight = scale.to(x.dtype).flatten() @ (gradient * x).reshape(-1, x.shape[-1])
+        return for_x.add_(mean_term.to(x.dtype)), for_weight.float()
 
 
 def rms_norm(x: Tensor, weight: Tensor) -> Tensor:
@@ -80,11 +75,11 @@ class _OutputLoss(torch.autograd.Function):
     def forward(ctx: Any, features: Tensor, weight: Tensor, targets: Tensor) -> Tensor:
         rounded, rows = weight.to(features.dtype), max(256, 2**20 // len(weight))
         loss, for_features, for_weight = torch.zeros(()), [], torch.zeros_like(weight)
-        for part, true in zip(features.split(rows), targets[:, None].split(rows), strict=True):
-            probabilities = (part @ rounded.T).softmax(-1)  # [rows, vocabulary]
-            right = probabilities.gather(-1, true)
-            loss -= right.float().clamp(min=1e-37).log().sum()
-            error = probabilities.scatter_(-1, true, right - 1)
+        for part, true in zip(features.split(rows), targets.split(rows), strict=True):
+            error = (part @ rounded.T).softmax(-1)  # [rows, vocabulary], so far the probabilities
+            right = torch.arange(len(true)), true  # scatter_ would copy the table to float32
+            loss -= error[right].float().clamp(min=1e-37).log().sum()
+            error[right] -= 1
             for_features.append(error @ rounded)
             for_weight += error.T @ part
         ctx.save_for_backward(torch.cat(for_features), for_weight)

@@ -208,7 +208,7 @@ def _find_header(head: list[str], separator: str, wanted: str) -> tuple[tuple[fl
     fullest = max(_filled(row) for _, row in rows if len(row) == width)
     for number, row in rows:
         if any(_same_name(cell, wanted) for cell in row):
-            return (2, -number, _filled(row)), number
+            return (2, -number, _filled(row), len(row) == width > 1), number
         # A header may leave the name of an index column blank.
         if width > 1 and len(row) >= width and _filled(row) >= max(2, fullest - 1):
             return (1, regular / len(rows), width), number

@@ -1,0 +1,6 @@
+"""Benchmarks. Each module has a docstring that is its method, `run()`, and `rows(result)`."""
+
+from pathlib import Path
+
+NAMES = ["shakespeare", "builds", "startup"]
+RESULTS = Path(__file__).with_name("results.json")

@@ -1,0 +1,47 @@
+"""Run benchmarks, and record their results with the machine that they ran on."""
+
+import argparse
+import json
+import os
+import platform
+import re
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+import torch
+
+from bench import NAMES, RESULTS
+from lmguide.training.recipes import pick_precision
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    processor = named[1] if named else platform.processor() or platform.machine()
+    precision = pick_precision(torch.device("cpu"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers"))
+    return (
+        f"{os.cpu_count()} cores of {processor}, where lmguide trains in {precision}; "
+        f"Python {platform.python_version()}, {libraries}"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(NAMES)} (default: all)")
+    parser.add_argument("--no-save", action="store_true", help="only print the results")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(NAMES):
+        parser.error(f"no benchmark is called {min(unknown)}")
+    for name in arguments.names or NAMES:
+        module = import_module(f"bench.{name}")
+        result = module.run() | {"machine": machine()}
+        print(*(" | ".join(row) for row in module.rows(result)), "", sep="\n")
+        if not arguments.no_save:
+            results = json.loads(RESULTS.read_bytes()) | {name: result}
+            RESULTS.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

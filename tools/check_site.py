@@ -1,0 +1,117 @@
+"""Open every page of the site, and a build's report, in Chromium, and list what is wrong."""
+
+import argparse
+import shutil
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from playwright.sync_api import Page, Route, sync_playwright
+
+import lmguide as lg
+from tools import ROOT, notebooks
+
+SITE = ROOT / "_docs"
+EMPTY_FIGURES = """[...document.querySelectorAll('.chart .plot, .plotly-graph-div')]
+    .filter(plot => !plot.querySelector('.point, .js-line, .hm image')).length"""
+LAST_SLIDER_STEP = """[...document.querySelectorAll('.js-plotly-plot')]
+    .filter(plot => plot.layout.sliders)
+    .map(plot => Plotly.update(plot, ...plot.layout.sliders[0].steps.at(-1).args)).length"""
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments: object) -> None:
+        pass
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[str]:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+@contextmanager
+def browsing(problems: list[str]) -> Iterator[Page]:
+    """A page that can reach only this machine, and notes its errors in `problems`."""
+    path = shutil.which("chromium") or shutil.which("google-chrome")
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=flags)
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
+
+        def refuse(route: Route) -> None:
+            problems.append(f"{page.url}: outside request to {route.request.url}")
+            route.abort()
+
+        page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+        page.on("pageerror", lambda error: problems.append(f"{page.url}: {error}"))
+        page.on("console", lambda m: m.type == "error" and problems.append(f"{page.url}: {m.text}"))
+        yield page
+
+
+def visit(page: Page, url: str, picture: Path | None) -> Iterator[str]:
+    page.goto(url, wait_until="networkidle")
+    if picture:
+        page.screenshot(path=picture, full_page=True)
+    empty = page.evaluate(EMPTY_FIGURES)
+    if page.evaluate(LAST_SLIDER_STEP):
+        page.wait_for_timeout(200)
+    if empty or page.evaluate(EMPTY_FIGURES):
+        yield f"{url}: a figure is empty"
+    if page.locator(".math:not(:has(math))").count():
+        yield f"{url}: a formula was not typeset"
+    if page.locator(".cell-output-error, .cell-output-stderr").count():
+        yield f"{url}: a cell shows an error or a warning"
+
+
+def check_site(page: Page, pictures: Path | None) -> Iterator[str]:
+    pages = sorted(path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html"))
+    expected = (path.relative_to(ROOT / "nbs").with_suffix(".html") for path in notebooks())
+    yield from (f"{path} is missing" for path in expected if path.as_posix() not in pages)
+    links, anchors = set(), {}
+    with serving(SITE) as root:
+        for name in pages:
+            picture = pictures and pictures / f"{Path(name).stem}.png"
+            yield from visit(page, root + name, picture)
+            anchors[name] = page.eval_on_selector_all("[id]", "all => all.map(e => e.id)")
+            found = page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")
+            links |= {(name, link) for link in map(str, found) if link.startswith(root)}
+            if not page.locator("#quarto-sidebar a.active").count():
+                yield f"{name}: not in the sidebar"
+            if page.locator(".cell").count() and not page.locator("a[download]").count():
+                yield f"{name}: no download"
+        page.locator("#quarto-search input").first.press_sequentially("perplexity")
+        page.locator(".aa-Item").first.wait_for()
+    for name, link in sorted(links):
+        target, anchor = unquote(urlsplit(link).path[1:]) or "index.html", urlsplit(link).fragment
+        if not (SITE / target).is_file() or (anchor and unquote(anchor) not in anchors[target]):
+            yield f"{name}: dead link to {link.removeprefix(root)}"
+    print(f"Opened {len(pages)} pages and followed {len(links)} links.")
+
+
+def check_report(page: Page, pictures: Path | None) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        report = lg.build(out=folder, steps=100, progress=False).path / "report.html"
+        yield from visit(page, report.as_uri(), pictures and pictures / "report.png")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pictures", type=Path, help="a folder for a screenshot of each page")
+    pictures, problems = parser.parse_args().pictures, []
+    with browsing(problems) as page:
+        problems += [*check_site(page, pictures), *check_report(page, pictures)]
+    if problems:
+        sys.exit("\n".join(problems))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,114 @@
+"""The generated pages of the reference: every public call and command, and the benchmarks."""
+
+import argparse
+import ast
+import inspect
+import json
+import re
+import textwrap
+from collections.abc import Iterator
+from importlib import import_module
+
+import bench
+import lmguide as lg
+from lmguide.workflow.cli import COMMANDS, command_parser
+from tools import ROOT, notebooks
+
+
+def table(rows: list[list[str]], widths: tuple[int, ...] = ()) -> str:
+    # Pandoc takes a column's width from the length of its rule.
+    rule = ["-" * width for width in widths or [3] * len(rows[0])]
+    lines = ([cell.replace("|", "\\|") for cell in row] for row in [rows[0], rule, *rows[1:]])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def chapter_link(module: str) -> str:
+    directive = f"default_exp {module.removeprefix('lmguide.')}"
+    for path in notebooks():
+        cells = ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+        if any(cell.endswith(directive) for cell in cells):
+            title = cells[0].splitlines()[0].removeprefix("# ")
+            return f"[{title}](../{path.relative_to(ROOT / 'nbs').as_posix()})"
+    raise LookupError(f"No chapter exports {module}.")
+
+
+def comments(source: str) -> dict[str, str]:
+    """The comment beside each annotated parameter or field."""
+    return dict(re.findall(r"^    \*?(\w+): .*?  # (.*)$", source, re.M))
+
+
+def signature(function: ast.FunctionDef) -> str:
+    arguments = function.args
+    arguments.args = [
+        argument for argument in arguments.args if argument.arg not in ("self", "cls")
+    ]
+    for argument in ast.walk(arguments):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    return f"{function.name}({ast.unparse(arguments)})"
+
+
+def members(kind: type) -> Iterator[list[str]]:
+    """The documented methods and properties of a class."""
+    for node in ast.parse(inspect.getsource(kind)).body[0].body:
+        if isinstance(node, ast.FunctionDef) and node.name[0] != "_" and ast.get_docstring(node):
+            shown = node.name if isinstance(vars(kind)[node.name], property) else signature(node)
+            yield [f"`{shown}`", ast.get_docstring(node)]
+
+
+def entry(name: str) -> Iterator[str]:
+    value = getattr(lg, name)
+    source, is_class = inspect.getsource(value), inspect.isclass(value)
+    yield f"### {name} {{#{'class' if is_class else 'call'}-{name.lower()}}}"
+    if not is_class:
+        call = f"lg.{signature(ast.parse(source).body[0])}"
+        yield f"```python\n{textwrap.fill(call, 88, subsequent_indent='    ')}\n```"
+    yield f"{inspect.getdoc(value)} See {chapter_link(value.__module__)}."
+    rows = [[f"`{part}`", comment] for part, comment in comments(source).items()]
+    if rows := rows + (list(members(value)) if is_class else []):
+        yield table([["Member" if is_class else "Argument", "Meaning"], *rows], (30, 70))
+
+
+def command(name: str) -> Iterator[str]:
+    parser = command_parser(name)
+    yield f"### lmguide {name}\n\n{parser.description}"
+    rows = [
+        [f"`{' '.join([*action.option_strings, action.metavar or '']).strip()}`", action.help]
+        for action in parser._actions
+        if not isinstance(action, argparse._HelpAction)
+    ]
+    yield table([["Argument", "Meaning"], *rows], (30, 70))
+
+
+def api() -> Iterator[str]:
+    yield "---\ntitle: Calls and commands\ndescription: Every public name in lmguide.\ntoc-depth: 3\n---"
+    yield (
+        "After `import lmguide as lg`, these are all under `lg`. A *source* is a path, a pattern, "
+        "an `hf://` data set or a `datasets` object. *Texts* are a corpus, an iterable of strings, "
+        "or one string. A result prints as a table, and its `to_dict()` gives plain data."
+    )
+    for title, classes in (("Calls", False), ("Classes", True)):
+        yield f"## {title}"
+        for name in lg.__all__:
+            if inspect.isclass(getattr(lg, name)) == classes:
+                yield from entry(name)
+    yield "## Commands"
+    for name in COMMANDS:
+        yield from command(name)
+
+
+def benchmarks() -> Iterator[str]:
+    yield "---\ntitle: Benchmarks\ndescription: How fast is it, and how was that measured?\n---"
+    yield (
+        "`make bench` runs these and rewrites this page, and `make bench BENCH=NAME` runs one. "
+        "A ratio comes from one run on one machine. Nothing here was measured on a GPU."
+    )
+    results = json.loads(bench.RESULTS.read_bytes())
+    for name in (name for name in bench.NAMES if name in results):
+        module = import_module(f"bench.{name}")
+        title, method = module.__doc__.strip().split("\n\n", 1)
+        yield from (f"## {title}", table(module.rows(results[name])), method)
+        yield f"Measured with `make bench BENCH={name}` on {results[name]['machine']}."
+
+
+PAGES = {"nbs/10_reference/04_api.md": api, "nbs/10_reference/06_benchmarks.md": benchmarks}
