@@ -61,6 +61,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                   'lmguide/architecture/kernels.py'),
                                               'lmguide.architecture.kernels._RMSNorm.forward': ( '03_architecture/kernels.html#_rmsnorm.forward',
                                                                                                  'lmguide/architecture/kernels.py'),
+                                              'lmguide.architecture.kernels._slices': ( '03_architecture/kernels.html#_slices',
+                                                                                        'lmguide/architecture/kernels.py'),
                                               'lmguide.architecture.kernels._training_on_cpu': ( '03_architecture/kernels.html#_training_on_cpu',
                                                                                                  'lmguide/architecture/kernels.py'),
                                               'lmguide.architecture.kernels.attend': ( '03_architecture/kernels.html#attend',

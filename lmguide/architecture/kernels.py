@@ -7,6 +7,7 @@ __all__ = ['EPSILON', 'working_precision', 'attend', 'rms_norm', 'output_loss']
 
 # %% ../../nbs/03_architecture/09_kernels.ipynb #6cab6cb2
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import torch
@@ -70,12 +71,17 @@ def rms_norm(x: Tensor, weight: Tensor) -> Tensor:
     return functional.rms_norm(x, x.shape[-1:], weight.to(x.dtype), EPSILON)
 
 # %% ../../nbs/03_architecture/09_kernels.ipynb #1f227b36
+def _slices(features: Tensor, targets: Tensor, vocabulary: int) -> Iterator[tuple[Tensor, Tensor]]:
+    rows = max(256, 2**20 // vocabulary) if features.is_cpu else len(features)
+    return zip(features.split(rows), targets.split(rows), strict=True)
+
+
 class _OutputLoss(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, features: Tensor, weight: Tensor, targets: Tensor) -> Tensor:
-        rounded, rows = weight.to(features.dtype), max(256, 2**20 // len(weight))
+        rounded = weight.to(features.dtype)
         loss, for_features, for_weight = torch.zeros(()), [], torch.zeros_like(weight)
-        for part, true in zip(features.split(rows), targets.split(rows), strict=True):
+        for part, true in _slices(features, targets, len(weight)):
             error = (part @ rounded.T).softmax(-1)  # [rows, vocabulary], so far the probabilities
             right = torch.arange(len(true)), true  # scatter_ would copy the table to float32
             loss -= error[right].float().clamp(min=1e-37).log().sum()
@@ -94,7 +100,9 @@ class _OutputLoss(torch.autograd.Function):
 def output_loss(features: Tensor, weight: Tensor, targets: Tensor) -> Tensor:
     "The summed cross-entropy of the logits `features @ weight.T`, for features [position, width]."
     if not _training_on_cpu(features):
-        return functional.cross_entropy(features @ weight.T, targets, reduction="sum")
+        parts = _slices(features, targets, len(weight))
+        losses = [functional.cross_entropy(x @ weight.T, y, reduction="sum") for x, y in parts]
+        return torch.stack(losses).sum()
     if (ignored := targets == IGNORE).any():
         features, targets = features[~ignored], targets[~ignored]
     return _OutputLoss.apply(features, weight, targets)
