@@ -15,11 +15,10 @@ from bench import NAMES, RESULTS
 from lmguide.training.recipes import pick_precision
 
 
-def machine() -> str:
+def machine(precision: str) -> str:
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     processor = named[1] if named else platform.processor() or platform.machine()
-    precision = pick_precision(torch.device("cpu"))
     libraries = ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers"))
     return (
         f"{os.cpu_count()} cores of {processor}, where lmguide trains in {precision}; "
@@ -34,12 +33,14 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark is called {min(unknown)}")
+    precision = pick_precision(torch.device("cpu"))  # each kind of processor keeps its own result
     for name in arguments.names or NAMES:
         module = import_module(f"bench.{name}")
-        result = module.run() | {"machine": machine()}
+        result = module.run() | {"machine": machine(precision)}
         print(*(" | ".join(row) for row in module.rows(result)), "", sep="\n")
         if not arguments.no_save:
-            results = json.loads(RESULTS.read_bytes()) | {name: result}
+            results = json.loads(RESULTS.read_bytes())
+            results.setdefault(name, {})[precision] = result
             RESULTS.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
 
 

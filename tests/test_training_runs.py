@@ -20,21 +20,15 @@ from lmguide.training.objectives import token_stream
 
 
 def learner_for(text, steps):
-    planned = lg.train(
-        text[:-2000],
-        text[-2000:],
-        lg.train_tokenizer(text, "char"),
-        context=32,
-        steps=1,
-        progress=False,
-    )
+    parts, letters = (text[:-2000], text[-2000:]), lg.train_tokenizer(text, "char")
+    planned = lg.train(*parts, letters, context=32, steps=1, progress=False)
     shape = replace(planned.recipe.model, dropout=0.1)
     recipe = replace(planned.recipe, model=shape, steps=steps, batch_size=8, validation_rows=60)
-    streams = [token_stream(planned.tokenizer, [part]) for part in (text[:-2000], text[-2000:])]
+    streams = [token_stream(letters, [part]) for part in parts]
 
     def fresh():
         torch.manual_seed(0)
-        return Learner(Transformer(planned.tokenizer, shape), recipe, *streams)
+        return Learner(Transformer(letters, shape), recipe, *streams)
 
     return fresh
 

@@ -11,6 +11,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbdev.clean import clean_nb
 
+import lmguide as lg
 from tools import notebooks
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -42,6 +43,7 @@ def main() -> None:
     parser.add_argument("paths", nargs="*", type=Path, help="default: every notebook")
     parser.add_argument("--save", action="store_true", help="store the outputs")
     arguments = parser.parse_args()
+    lg.sample_model()  # or the first chapter to use it would show its training
     failed = []
     for path in arguments.paths or notebooks():
         start = time.perf_counter()

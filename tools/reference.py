@@ -81,7 +81,7 @@ def command(name: str) -> Iterator[str]:
 
 
 def api() -> Iterator[str]:
-    yield "---\ntitle: Calls and commands\ndescription: Every public name in lmguide.\ntoc-depth: 3\n---"
+    yield "---\ntitle: Calls and commands\ndescription: Every public name.\ntoc-depth: 3\n---"
     yield (
         "After `import lmguide as lg`, these are all under `lg`. A *source* is a path, a pattern, "
         "an `hf://` data set or a `datasets` object. *Texts* are a corpus, an iterable of strings, "
@@ -101,14 +101,16 @@ def benchmarks() -> Iterator[str]:
     yield "---\ntitle: Benchmarks\ndescription: How fast is it, and how was that measured?\n---"
     yield (
         "`make bench` runs these and rewrites this page, and `make bench BENCH=NAME` runs one. "
-        "A ratio comes from one run on one machine. Nothing here was measured on a GPU."
+        "A ratio comes from one run on one machine. Training is much faster on a processor with "
+        "bfloat16 instructions, so both kinds are shown. Nothing here was measured on a GPU."
     )
     results = json.loads(bench.RESULTS.read_bytes())
     for name in (name for name in bench.NAMES if name in results):
         module = import_module(f"bench.{name}")
         title, method = module.__doc__.strip().split("\n\n", 1)
-        yield from (f"## {title}", table(module.rows(results[name])), method)
-        yield f"Measured with `make bench BENCH={name}` on {results[name]['machine']}."
+        yield from (f"## {title}", method, f"The command is `make bench BENCH={name}`.")
+        for result in results[name].values():
+            yield from (f"On {result['machine']}:", table(module.rows(result)))
 
 
 PAGES = {"nbs/10_reference/04_api.md": api, "nbs/10_reference/06_benchmarks.md": benchmarks}

@@ -112,7 +112,5 @@ def likeliest(lm: LanguageModel, text: str, count: int = 8) -> list[tuple[str, f
     with inference(lm):
         log_probs, _ = lm(torch.tensor([ids], device=lm.device))
     top = log_probs[0, -1].exp().topk(min(count, lm.tokenizer.vocab_size))
-    return [
-        (lm.tokenizer.decode([i]), p)
-        for i, p in zip(top.indices.tolist(), top.values.tolist(), strict=True)
-    ]
+    tokens = [lm.tokenizer.decode([id_]) for id_ in top.indices.tolist()]
+    return list(zip(tokens, top.values.tolist(), strict=True))

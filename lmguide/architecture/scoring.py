@@ -70,9 +70,8 @@ def _score_batch(lm: LanguageModel, rows: list[np.ndarray], scored: list[int]) -
     tokens, mask = (torch.from_numpy(array).to(lm.device) for array in (ids, wanted[:, 1:]))
     features, _ = lm.read(tokens[:, :-1])
     step, found = max(1, _LOGITS // lm.tokenizer.vocab_size), []
-    for part, targets in zip(
-        features[mask].split(step), tokens[:, 1:][mask].split(step), strict=True
-    ):
+    features, answers = features[mask], tokens[:, 1:][mask]
+    for part, targets in zip(features.split(step), answers.split(step), strict=True):
         log_probs = lm.predict(part).float().log_softmax(-1)  # [position, vocabulary]
         true = log_probs.gather(-1, targets[:, None])[:, 0]
         found.append(torch.stack([true, first_choice(log_probs, targets, true)], dim=-1))
@@ -127,9 +126,8 @@ def score(
 def encode_pair(tokenizer: Tokenizer, context: str, text: str) -> tuple[list[int], list[int]]:
     "The ids of a context, or the boundary if there is none, and of the text that follows it."
     trimmed = context.rstrip(" ") if text else context
-    return tokenizer.encode(trimmed) or [tokenizer.boundary_id], tokenizer.encode(
-        context[len(trimmed) :] + text
-    )
+    before = tokenizer.encode(trimmed) or [tokenizer.boundary_id]
+    return before, tokenizer.encode(context[len(trimmed) :] + text)
 
 # %% ../../nbs/03_architecture/02_scoring.ipynb #f18ff2b2
 def score_all(

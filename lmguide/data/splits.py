@@ -154,8 +154,7 @@ def split(
     for rule in [(np.inf, 0)] if by else _cutting_rules(min(targets.values()), max_bytes, total):
         if total and (found := _sides(corpus, rule, by, targets, seed)):
             names = [name for name in SPLITS if name == TRAIN or name in targets]
-            return DatasetDict(
-                {name: _gather(corpus, *found, SPLITS.index(name)) for name in names}
-            )
+            parts = {name: _gather(corpus, *found, SPLITS.index(name)) for name in names}
+            return DatasetDict(parts)
     lacking = f"values of {by!r} that share no text" if by else "different pieces of text"
     raise ValueError(f"Cannot split: the corpus needs at least {len(targets) + 1} {lacking}.")

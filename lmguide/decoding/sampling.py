@@ -123,9 +123,8 @@ def decode(
         position, rows = ids.shape[1], list(zip(prompts.values(), rngs, strict=True))
         draws = [rng.random(dtype=np.float32) if position >= len(p) else 0.0 for p, rng in rows]
         with inference(lm):
-            tokens = pick(
-                ids, reader.logits_after(ids), torch.tensor(draws).to(ids.device)
-            ).tolist()
+            logits = reader.logits_after(ids)
+            tokens = pick(ids, logits, logits.new_tensor(draws)).tolist()
         for row, (number, prompt) in enumerate(prompts.items()):
             if position < len(prompt):
                 tokens[row] = prompt[position]

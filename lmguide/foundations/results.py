@@ -83,5 +83,5 @@ class Result:
     def _repr_html_(self) -> str:
         return table(self.summary().items())
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        return {"text/plain": str(self)}

@@ -89,9 +89,8 @@ class Tokenizer(ABC):
 
     def encode(self, text: str) -> list[int]:
         "The ids of a text. No boundary is added."
-        return [
-            id_ for chunks in chunk_lists(text, self.pattern) for id_ in self.encode_chunks(chunks)
-        ]
+        lists = chunk_lists(text, self.pattern)
+        return [id_ for chunks in lists for id_ in self.encode_chunks(chunks)]
 
     def encode_batch(self, texts: Texts) -> list[list[int]]:
         "The ids of each text."

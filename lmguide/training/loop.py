@@ -154,10 +154,9 @@ class Learner:
 
     def step(self, number: int, scale: float) -> Tensor:
         "Learn from one batch, and return its loss."
-        seed_device(self.lm.device, self.recipe.seed, number)
-        rows = batch_at(
-            self.training, number, self.recipe.batch_size, self.lm.context, self.recipe.seed
-        )
+        recipe = self.recipe
+        seed_device(self.lm.device, recipe.seed, number)
+        rows = batch_at(self.training, number, recipe.batch_size, self.lm.context, recipe.seed)
         loss = accumulate(self.lm, self.losses(rows))
         for optimizer in self.optimizers:
             optimizer.step(scale)
@@ -234,10 +233,8 @@ def watching(learner: Learner, enabled: bool = True) -> Iterator[Callable[[Histo
         handle = ipython.display.display(empty._repr_mimebundle_(), raw=True, display_id=True)
         yield lambda history: handle.update(history.plot()._repr_mimebundle_(), raw=True)
         return
-    stages, layout = (
-        len(pace_of(learner.recipe)),
-        "Training {l_bar}{bar}| {elapsed}<{remaining}{postfix}",
-    )
+    stages = len(pace_of(learner.recipe))
+    layout = "Training {l_bar}{bar}| {elapsed}<{remaining}{postfix}"
     hidden = None if enabled else True  # None hides it unless stderr is a terminal
     with tqdm(
         total=stages, initial=len(learner.history.stages), bar_format=layout, disable=hidden

@@ -82,29 +82,21 @@ class Muon:
             mean.lerp_(gradients, 1 - self.momentum)
             ahead = gradients.lerp_(mean, self.momentum)  # where the mean is about to be
             for matrix, move in zip(group, orthogonalise(ahead.to(self.dtype)), strict=True):
-                gain = (
-                    max(1, matrix.shape[0] / matrix.shape[1]) ** 0.5
-                )  # tall ones spread it thinner
-                _wide(matrix).mul_(1 - self.decay * scale).sub_(
-                    move, alpha=self.rate * scale * gain
-                )
+                gain = max(1, matrix.shape[0] / matrix.shape[1]) ** 0.5  # tall ones spread it thin
+                matrix.mul_(1 - self.decay * scale)
+                _wide(matrix).sub_(move, alpha=self.rate * scale * gain)
 
 # %% ../../nbs/04_training/02_optimizers.ipynb #af71881d
 def parameter_roles(lm: LanguageModel) -> dict[str, list[Tensor]]:
     "The trainable parameters, as embeddings, the output, other matrices, and the rest."
     tables = [m.weight for m in lm.modules() if isinstance(m, nn.Embedding)]
-    outputs = [
-        m.weight
-        for m in lm.modules()
-        if isinstance(m, nn.Linear) and m.out_features == lm.tokenizer.vocab_size
-    ]
-    known: dict[Tensor, str] = dict.fromkeys(tables, "embedding") | dict.fromkeys(
-        outputs[-1:], "output"
-    )
+    linear = [m.weight for m in lm.modules() if isinstance(m, nn.Linear)]
+    outputs = [weight for weight in linear if len(weight) == lm.tokenizer.vocab_size]
+    known: dict[Tensor, str] = dict.fromkeys(tables, "embedding")
+    known |= dict.fromkeys(outputs[-1:], "output")
     roles: dict[str, list[Tensor]] = {"embedding": [], "output": [], "matrix": [], "rest": []}
     for parameter in lm.parameters():
         if parameter.requires_grad:
-            roles[known.get(parameter, "matrix" if parameter.ndim == 2 else "rest")].append(
-                parameter
-            )
+            role = known.get(parameter, "matrix" if parameter.ndim == 2 else "rest")
+            roles[role].append(parameter)
     return roles

@@ -150,9 +150,8 @@ def _steps_in(
     seconds: float, speed: float, shape: Rung | TransformerConfig, vocab_size: int, tokens: int
 ) -> int:
     # For each token, attention costs as much as 2 * context * width parameters in every block.
-    per_token = _block_parameters(shape) + shape.width * (
-        vocab_size + 2 * shape.layers * shape.context
-    )
+    attention = 2 * shape.layers * shape.context * shape.width
+    per_token = _block_parameters(shape) + attention + vocab_size * shape.width
     overhead = 0.001 * shape.layers  # the cost of calling each operation, however small
     return int(seconds / (overhead + 6 * per_token * tokens / speed))
 
@@ -175,10 +174,9 @@ def choose_rung(
 ) -> Rung:
     "The largest shape that both the budget and the text can support."
     for rung in reversed(LADDER[:highest]):
-        rung = rung._replace(
-            vocab_size=vocab_size or min(rung.vocab_size, vocabulary_for(text_bytes))
-        )
-        affordable = budget.allows(rung, rung.vocab_size, rung.batch_tokens) >= rung.least_steps
+        tokens = vocab_size or min(rung.vocab_size, vocabulary_for(text_bytes))
+        rung = rung._replace(vocab_size=tokens)
+        affordable = budget.allows(rung, tokens, rung.batch_tokens) >= rung.least_steps
         if affordable and _block_parameters(rung) <= 2 * text_bytes:
             break
     return rung

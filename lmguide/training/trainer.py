@@ -96,9 +96,8 @@ def _prepare(
     training = token_stream(tokenizer, corpus)
     checking = None if validation is None else token_stream(tokenizer, validation)
     if recipe is None:
-        shape = _shape(
-            arch, TransformerConfig(rung.layers, rung.width, rung.heads, rung.context), context
-        )
+        default = TransformerConfig(rung.layers, rung.width, rung.heads, rung.context)
+        shape = _shape(arch, default, context)
         rung, precision = rung._replace(vocab_size=tokenizer.vocab_size), pick_precision(device)
         recipe = write_recipe(
             budget, rung, shape, len(training), vocabulary=tokenizer.kind, precision=precision

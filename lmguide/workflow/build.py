@@ -144,10 +144,8 @@ def _run_folder(out: str | Path | None) -> Iterator[Path]:
 def _check_outside(sources: Sequence[Any], out: str | Path | None) -> None:
     for source in sources if out is not None else ():
         if isinstance(source, str | os.PathLike):
-            inner, outer = (
-                Path(os.path.realpath(Path(p).expanduser())) for p in (source, out or "")
-            )
-            if inner.is_relative_to(outer):
+            inner, outer = (os.path.realpath(Path(p).expanduser()) for p in (source, out or ""))
+            if Path(inner).is_relative_to(outer):
                 raise ValueError(f"{out} holds the source {source}. Choose another folder for out.")
 
 
