@@ -33,8 +33,9 @@ site: setup  ## Render the site into _docs/
 	$(BIN)/python -m tools.pages
 	@echo "Read it with: $(BIN)/python -m http.server --bind 127.0.0.1 --directory _docs"
 
-check-site: site  ## Open every page in Chromium
+check-site: site  ## Open every page, and JupyterLab, in Chromium
 	$(BIN)/python -m tools.check_site
+	$(BIN)/python -m tools.check_lab
 
 lab: setup  ## Open the notebooks in JupyterLab
 	$(BIN)/jupyter lab nbs
