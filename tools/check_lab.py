@@ -2,13 +2,13 @@
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 
 import nbformat
 from playwright.sync_api import expect
@@ -31,12 +31,12 @@ OPTIONS = [
 def lab(folder: Path) -> Iterator[dict]:
     """A JupyterLab with its settings in `folder`, and its description of itself."""
     places = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR"], str(folder))
-    command = [sys.executable, "-m", "jupyterlab", "--log-level=ERROR", *OPTIONS]
-    with subprocess.Popen(command, cwd=folder, env=os.environ | places) as server:
+    command = [sys.executable, "-m", "jupyterlab", *OPTIONS]
+    with Popen(command, cwd=folder, env=os.environ | places, stderr=DEVNULL) as server:
         try:
             while not list(folder.glob("jpserver-*-open.html")):  # written after the description
                 if server.poll() is not None:
-                    sys.exit("JupyterLab did not start.")
+                    sys.exit(f"JupyterLab did not start. To see why, run: {' '.join(command)}")
                 time.sleep(0.2)
             yield json.loads(next(folder.glob("jpserver-*.json")).read_bytes())
         finally:

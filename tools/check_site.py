@@ -74,8 +74,10 @@ def visit(page: Page, url: str, picture: Path | None) -> Iterator[str]:
 
 def check_site(page: Page, pictures: Path | None) -> Iterator[str]:
     pages = sorted(path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html"))
-    expected = (path.relative_to(ROOT / "nbs").with_suffix(".html") for path in notebooks())
-    yield from (f"{path} is missing" for path in expected if path.as_posix() not in pages)
+    for path in notebooks():
+        name = path.with_name(path.stem.lstrip("0123456789_") + ".html")  # as nbdev names it
+        if name.relative_to(ROOT / "nbs").as_posix() not in pages:
+            yield f"{path.name} has no page"
     links, anchors = set(), {}
     with serving(SITE) as root:
         for name in pages:
@@ -100,7 +102,7 @@ def check_site(page: Page, pictures: Path | None) -> Iterator[str]:
 def check_report(page: Page, pictures: Path | None) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         report = lg.build(out=folder, steps=100, progress=False).path / "report.html"
-        yield from visit(page, report.as_uri(), pictures and pictures / "report.png")
+        yield from visit(page, report.as_uri(), pictures and pictures / "a_build.png")
 
 
 def main() -> None:

@@ -80,8 +80,14 @@ def command(name: str) -> Iterator[str]:
     yield table([["Argument", "Meaning"], *rows], (30, 70))
 
 
+def heading(title: str, question: str, page: str) -> str:
+    settings = {"title": title, "description": question, "output-file": f"{page}.html"}
+    lines = (f"{key}: {value}" for key, value in settings.items())
+    return "\n".join(["---", *lines, "toc-depth: 3", "---"])
+
+
 def api() -> Iterator[str]:
-    yield "---\ntitle: Calls and commands\ndescription: Every public name.\ntoc-depth: 3\n---"
+    yield heading("Calls and commands", "What can I call, and with what?", "api")
     yield (
         "After `import lmguide as lg`, these are all under `lg`. A *source* is a path, a pattern, "
         "an `hf://` data set or a `datasets` object. *Texts* are a corpus, an iterable of strings, "
@@ -98,7 +104,7 @@ def api() -> Iterator[str]:
 
 
 def benchmarks() -> Iterator[str]:
-    yield "---\ntitle: Benchmarks\ndescription: How fast is it, and how was that measured?\n---"
+    yield heading("Benchmarks", "How fast is it, and how was that measured?", "benchmarks")
     yield (
         "`make bench` runs these and rewrites this page, and `make bench BENCH=NAME` runs one. "
         "A ratio comes from one run on one machine. Training is much faster on a processor with "

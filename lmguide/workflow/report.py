@@ -96,8 +96,8 @@ td, th { text-align: left; padding: 0.25rem 1.2rem 0.25rem 0; border-bottom: 1px
   white-space: pre-wrap; overflow-wrap: anywhere; }
 </style></head><body>
 <h1>A language model of your text</h1>
-<p class="lead">This model has {{ r.parameters | number }} parameters, and learned from
-{{ r.splits.train.bytes | filesizeformat }} of text in
+<p class="lead">This model has {{ r.parameters | number }} parameters, and was trained on a
+corpus of {{ r.splits.train.bytes | filesizeformat }} for
 {{ "%.0f" % last.seconds }} seconds. <b>{{ verdict }}</b></p>
 """
 
@@ -130,7 +130,9 @@ Here is how it cuts a passage:</p>
 guess better. The <i>loss</i> measures how wrong it was. If the validation loss turns upwards, the
 model has begun to learn its text by heart, so the version with the lowest one was kept.</p>
 {{ curve }}
-<p>Training went through the text about {{ "%.1f" % passes }} times.
+<p>{% if passes < 1 %}Training had time for about {{ "%.2g" % (100 * passes) if passes < 0.1
+else "%.0f" % (100 * passes) }}% of the text.
+{% else %}Training went through the text about {{ "%.1f" % passes }} times.{% endif %}
 {% if passes < 12 %}More time is the easiest way to a better model: try a larger
 <code>--seconds</code>.{% else %}More time would add little. A better model needs more text.
 {% endif %}</p>
