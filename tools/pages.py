@@ -12,6 +12,7 @@ from nbdev.process import Processor
 from tools import ROOT, notebooks
 
 PLOTLY = "application/vnd.plotly.v1+json"
+AS_WRITTEN = '<table data-quarto-disable-processing="true" '
 
 
 def figure_html(figure: dict, caption: str) -> str:
@@ -47,7 +48,8 @@ class OfflinePage(Processor):
                 block = figure_html(data[PLOTLY], caption[1])
                 self.has_figure = True
             elif "text/html" in data:
-                block = f'<div class="result">{"".join(data["text/html"])}</div>'
+                markup = "".join(data["text/html"]).replace("<table ", AS_WRITTEN)
+                block = f'<div class="result">{markup}</div>'
             else:
                 continue
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", block))])

@@ -73,7 +73,10 @@ def command(name: str) -> Iterator[str]:
     parser = command_parser(name)
     yield f"### lmguide {name}\n\n{parser.description}"
     rows = [
-        [f"`{' '.join([*action.option_strings, action.metavar or '']).strip()}`", action.help]
+        [
+            f"`{' '.join([*action.option_strings, action.metavar or '']).strip()}`",
+            re.sub(r"--[\w-]+", r"`\g<0>`", action.help),
+        ]
         for action in parser._actions
         if not isinstance(action, argparse._HelpAction)
     ]
@@ -114,9 +117,10 @@ def benchmarks() -> Iterator[str]:
     for name in (name for name in bench.NAMES if name in results):
         module = import_module(f"bench.{name}")
         title, method = module.__doc__.strip().split("\n\n", 1)
-        yield from (f"## {title}", method, f"The command is `make bench BENCH={name}`.")
+        yield f"## {title}"
         for result in results[name].values():
             yield from (f"On {result['machine']}:", table(module.rows(result)))
+        yield f"{method} The command is `make bench BENCH={name}`."
 
 
 PAGES = {"nbs/10_reference/04_api.md": api, "nbs/10_reference/06_benchmarks.md": benchmarks}

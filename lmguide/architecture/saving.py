@@ -91,7 +91,7 @@ def make_room(folder: Path, overwrite: bool) -> None:
     for name in [*_MODEL_FILES, *ours, MANIFEST]:
         (folder / name).unlink(missing_ok=True)
 
-
+# %% ../../nbs/03_architecture/10_saving.ipynb #b3e01aed
 def write_manifest(folder: Path, **fields: Any) -> None:
     "Write `lmguide.json`."
     versions = {name: version(name) for name in ("lmguide", "torch", "numpy", "datasets")}
@@ -133,7 +133,7 @@ def savable(lm: object) -> Transformer:
         )
     return lm
 
-# %% ../../nbs/03_architecture/10_saving.ipynb #b3e01aed
+# %% ../../nbs/03_architecture/10_saving.ipynb #60c67a46
 def write_model(lm: Transformer, folder: Path, **notes: Any) -> None:
     "Write a model's files, and last of all the manifest that marks them as complete."
     tensors: dict[str, Tensor] = {}
@@ -145,9 +145,8 @@ def write_model(lm: Transformer, folder: Path, **notes: Any) -> None:
     lm.tokenizer.save(folder)
     if lm.history:
         training = lm.history.to_dict()
-        write_text(
-            folder / "metrics.jsonl", "".join(f"{json.dumps(s)}\n" for s in training.pop("stages"))
-        )
+        lines = [f"{json.dumps(stage)}\n" for stage in training.pop("stages")]
+        write_text(folder / "metrics.jsonl", "".join(lines))
         notes |= {"seed": lm.recipe.seed, "recipe": lm.recipe.to_dict(), "training": training}
     write_manifest(folder, finished=True, model=lm.config.to_dict(), **notes)
 

@@ -111,7 +111,7 @@ def _tabulate(documents: Iterable[dict[str, Any]]) -> Dataset:
     types |= {name: _TYPES.get(frozenset(kind), pa.string()) for name, kind in kinds.items()}
     return write_corpus(map(unpacked, rows_of(corpus)), pa.schema(types))
 
-
+# %% ../../nbs/01_data/01_corpus.ipynb #f2a96699
 def batches_of(corpus: Dataset) -> Iterator[Any]:
     "A corpus as Arrow tables, in order."
     return corpus.with_format("arrow").iter(batch_size=1000)

@@ -223,7 +223,7 @@ def _is_quoted(head: list[str]) -> bool:
         return "unexpected end" in str(error) and len(head) == SAMPLE_ROWS
     return True
 
-
+# %% ../../nbs/01_data/02_readers.ipynb #df86d3c3
 def _table_records(file: TextIO, wanted: str) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     lines = _lines(file)

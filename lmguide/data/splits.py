@@ -112,7 +112,7 @@ def _gather(corpus: Dataset, spans: np.ndarray, sides: np.ndarray, side: int) ->
 
     return write_corpus(joined(), corpus.features.arrow_schema)
 
-
+# %% ../../nbs/01_data/08_splits.ipynb #16d36635
 def _sides(
     corpus: Dataset, rule: tuple[float, int], by: str | None, targets: dict[str, float], seed: int
 ) -> tuple[np.ndarray, np.ndarray] | None:

@@ -71,7 +71,7 @@ def with_slider(
         titles = {"yaxis.title.text": chart.layout.yaxis.title.text}
         steps.append({"label": str(value), "method": "update", "args": [traces, titles]})
     slider = {"steps": steps, "active": active, "currentvalue": {"prefix": f"{name}: "}}
-    slider |= {"pad": {"t": 55}, "minorticklen": 0}
+    slider |= {"pad": {"t": 55, "l": 15, "r": 45}, "minorticklen": 0}
     return combined.update_layout(sliders=[slider], height=combined.layout.height + 100)
 
 # %% ../../nbs/00_foundations/05_plots.ipynb #13355487
@@ -129,12 +129,12 @@ class Playground:
             self.output.value = escape(f"{type(error).__name__}: {error}")
 
     def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
-        settings = ", ".join(f"{name} = {c.value!r}" for name, c in self.controls.items())
-        note = f"Run this chapter as a notebook to change {escape(settings)}."
+        names = " or ".join(f"<code>{name}</code>" for name in self.controls)
+        note = f"Run this chapter as a notebook to change {names}."
         still = f'{self.output.value}<p style="font-size:0.85em;color:#52606d">{note}</p>'
         return self.widget._repr_mimebundle_() | {"text/html": still, "text/plain": "<playground>"}
 
-
+# %% ../../nbs/00_foundations/05_plots.ipynb #688f171b
 def playground(
     function: Callable[..., Any],  # Every argument has a default
     **limits: tuple[float, ...],  # (lowest, highest) or (lowest, highest, step) for each number

@@ -155,7 +155,7 @@ def _described(value: Any) -> Any:
         return getattr(value, "__name__", type(value).__name__)
     return value.to_dict() if hasattr(value, "to_dict") else value
 
-
+# %% ../../nbs/04_training/06_trainer.ipynb #1cf45212
 Finish = Callable[[LanguageModel], dict[str, Any]]
 
 
