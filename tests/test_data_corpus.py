@@ -104,10 +104,23 @@ def test_errors_name_the_source_and_the_remedy(tmp_path):
         read_corpus(["a", "b"])
 
 
-def test_a_file_name_is_not_a_text(tmp_path):
-    for name in ("notes.txt", "data/more.jsonl.gz", tmp_path, str(tmp_path)):
+def test_a_wildcard_skips_what_a_folder_search_would(tmp_path):
+    left_out = {"venv/pyvenv.cfg": "", "venv/lib/x.py": "x", "node_modules/y.py": "y", ".z.py": "z"}
+    make(tmp_path / ".project", {"a.py": "a", "sub/b.py": "b", "ts.json": "{ // c\n}"} | left_out)
+    for pattern, more in (("**/*.py", set()), ("", {"ts.json"})):
+        with pytest.warns(UserWarning, match="Skipped"):
+            corpus = read_corpus(tmp_path / ".project" / pattern, skipped=(skipped := {}))
+        assert list(corpus["text"]) == ["a", "b"]
+        assert {Path(name).name for name in skipped} == {"venv", "node_modules", ".z.py"} | more
+    assert list(read_corpus(tmp_path / ".project" / ".*.py")["text"]) == ["z"]
+
+
+def test_a_file_name_is_not_a_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("tests").mkdir()
+    for name in ("tests", "tests/*", "notes.txt", "data/more.jsonl.gz", tmp_path, str(tmp_path)):
         with pytest.raises(ValueError, match="read_corpus"):
             list(each_text(name))
     for text in ("tests", ".", "..", "/", "See notes.txt", "", "a\0b."):
-        assert list(each_text(text)) == [text]
+        assert list(each_text(text, word_is_text=True)) == [text]
     assert list(each_text(["notes.txt"])) == ["notes.txt"]

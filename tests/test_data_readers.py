@@ -81,6 +81,11 @@ def test_quotes_in_an_unquoted_tsv_stay(tmp_path):
         ("a.csv", b"text\nfine\nno, not fine\n", "line 3 has 2 cells"),
         ("a.csv", b'n,text\n1,"never closed\n2,more\n', "line 2 has broken quoting"),
         ("a.csv", b"1,First words\n2,More words\n", "line 1 does not look like a header"),
+        ("a.csv", b"Great food\nSlow service\n", "line 1 does not look like a header"),
+        ("a.csv", b"review\nBad food\nText\nFine food\n", "line 3 may be the header"),
+        ("a.csv", b"id,label,body\n1,pos,\n2,neg,\n", "unclear"),
+        ("a.jsonl", b'{"id": "a 1", "messages": [{"content": "Hi there"}]}', "unclear"),
+        ("a.jsonl", b'{"lang": "en", "doc": {"text": "Hi there"}}', "unclear"),
         ("a.csv", b"text,text\na,b\n", "two columns"),
         ("a.jsonl", b'{"text": "a"}\n{"text": \n', "line 2 is not JSON"),
         ("a.jsonl", b'{"text": "a"}\n{"body": "b"}\n', "record 2 has no 'text'"),
@@ -107,3 +112,34 @@ def test_large_text_comes_in_parts_and_a_huge_line_is_refused(tmp_path, monkeypa
     (tmp_path / "a.jsonl").write_bytes(b'"ok"\n"' + b"a" * 200 + b'"\n')
     with pytest.raises(ValueError, match="line 2 is over 100"):
         texts_in(tmp_path / "a.jsonl")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "cell", ["Heading\nText\nmore", "x\nname | text\ny", "a | text", "a, text"]
+)
+def test_a_line_inside_a_cell_is_not_the_header(tmp_path, separator, cell):
+    texts = ["first doc", cell, "e f", "g h"]
+    with (tmp_path / "a.csv").open("w", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows([("id", "body"), *enumerate(texts)])
+    assert texts_in(tmp_path / "a.csv") == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.tsv", 'n\ttext\n1\t"I said\n2\tno\n3\tever."\n', ['"I said', "no", 'ever."']),
+        ("a.tsv", "n\ttext\n" + "1\ta\n" * 300 + '2\t"Hi," I said', ["a"] * 300 + ['"Hi," I said']),
+        ("a.tsv", "n\ttext\n" + "1\ta\n" * 300 + '2\t"b\n""c"""', ["a"] * 300 + ['b\n"c"']),
+        ("a.tsv", "text\nGood, cheap\nBad, dear\n", ["Good, cheap", "Bad, dear"]),
+        ("a.csv", 'n, text\n1, "a, b"\n2, c\n', ["a, b", "c"]),
+        ("a.csv", "Reviews\n\ntext\nGood food\n", ["Good food"]),
+        ("a.csv", "review\nGood food\nBad\n", ["Good food", "Bad"]),
+        ("a.json", '{"n": [1, 2], "text": ["a", "b"]}', ["a", "b"]),
+        ("a.json", '{"n": {"0": 1, "1": 2}, "text": {"0": "a", "1": "b"}}', ["a", "b"]),
+    ],
+    ids=lambda value: "",
+)
+def test_looser_habits(tmp_path, name, content, texts):
+    (tmp_path / name).write_bytes(content.encode())
+    assert texts_in(tmp_path / name) == texts

@@ -91,3 +91,9 @@ def test_impossible_splits_say_why():
         split(["a", "b", "c"], by="author")
     with pytest.raises(ValueError, match="between 0 and 1"):
         split(["a", "b", "c"], test=0.99)
+
+
+def test_white_space_at_the_ends_does_not_make_a_new_document():
+    parts = split([f"document {n}{end}" for n in range(300) for end in ("", "\n")])
+    train, validation, test = ({text.strip() for text in part["text"]} for part in parts.values())
+    assert not train & (validation | test) and not validation & test

@@ -4,18 +4,21 @@ from lmguide.workflow.build import (
     Path,
     SPLITS,
     build,
+    log,
     pq,
     xz_bits_per_byte,
 )
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import lmguide as lg
+from lmguide.training.runs import checkpoint_notes
 
 
 @pytest.fixture(scope="module")
@@ -111,3 +114,33 @@ def test_xz_is_the_real_program(paragraphs):
     packed = subprocess.run(["xz", "-9e", "-T1"], input=data, capture_output=True, check=True)
     expected = 8 * len(packed.stdout) / len(data)
     assert xz_bits_per_byte(lg.read_corpus(texts=paragraphs)) == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_test_passage_inside_a_training_document_is_cut(notes, paragraphs):
+    passage = max(paragraphs, key=len)[10:310]
+    result = build(notes, steps=2, test=lg.read_corpus(texts=[passage]))
+    assert passage in stored(result, "removed")["text"]
+    assert not any(passage[:256] in text for text in stored(result, "train")["text"])
+    assert "1 passage," in str(result)
+
+
+def test_overwriting_waits_for_a_sound_request_and_then_resumes(notes, monkeypatch):
+    first = build(notes, steps=2, out="run")
+    with pytest.raises(ValueError, match="257"):
+        build(notes, recipe=replace(first.recipe, vocab_size=9), out="run", overwrite=True)
+    assert lg.load("run").history == first.history and Path("run/data/test.parquet").exists()
+    with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
+        patched.setattr("lmguide.workflow.build.render", lambda result: 1 / 0)
+        build(notes, steps=3, out="run", overwrite=True)
+    stopped = checkpoint_notes(Path("run/checkpoint/state.safetensors"))[1].stages[0]
+    assert build(notes, steps=3, out="run", overwrite=True).history.stages[0] == stopped
+
+
+def test_a_ruinous_recipe_on_other_text_is_reported(notes, paragraphs, caplog, monkeypatch):
+    monkeypatch.setattr(log, "propagate", True)
+    manifest = build(notes, steps=2).path / "lmguide.json"
+    edited = json.loads(manifest.read_bytes())
+    edited["recipe"]["output_rate"] = 1e4
+    manifest.write_text(json.dumps(edited))
+    result = build(lg.read_corpus(texts=paragraphs[:99]), recipe=manifest.parent)
+    assert "not the text" in caplog.text and result.test.perplexity > 1e100

@@ -7,12 +7,12 @@ from lmguide.workflow.cli import (
     logging,
     main,
     os,
+    signal,
     sys,
     warnings,
 )
 import importlib
 import multiprocessing
-import signal
 import subprocess
 import time
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from .interface import LanguageModel, inference
+from .interface import LanguageModel, check_model, inference
 from ..data.corpus import Texts, each_text
 from ..tokenization.words import Tokenizer
 
@@ -148,9 +148,10 @@ def score_all(
 
 
 def _with_contexts(texts: Texts, contexts: Texts | None) -> Iterable[tuple[str, str]]:
+    answers = each_text(texts, word_is_text=True)
     if contexts is None or isinstance(contexts, str):
-        return ((contexts or "", text) for text in each_text(texts))
-    before, after = list(each_text(contexts)), list(each_text(texts))
+        return ((contexts or "", text) for text in answers)
+    before, after = list(each_text(contexts)), list(answers)
     if len(before) != len(after):
         raise ValueError(
             f"There are {len(after)} texts and {len(before)} contexts. Give one for each."
@@ -164,6 +165,7 @@ def logprob(
     contexts: Texts | None = None,  # What comes before: one string for all, or one for each text
 ) -> Any:
     "The natural logarithm of each text's probability: a list of floats, or a float for one string."
-    pairs = (encode_pair(lm.tokenizer, *pair) for pair in _with_contexts(texts, contexts))
+    tokenizer = check_model(lm).tokenizer
+    pairs = (encode_pair(tokenizer, *pair) for pair in _with_contexts(texts, contexts))
     totals = [float(scores.log_probs.sum()) for scores in score_all(lm, pairs)]
     return totals[0] if isinstance(texts, str) else totals

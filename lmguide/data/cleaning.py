@@ -16,7 +16,7 @@ import numpy as np
 from datasets import Dataset
 
 from .corpus import Texts, as_corpus, byte_sizes, each_text
-from ..foundations.results import Result
+from ..foundations.results import Result, counted
 
 # %% ../../nbs/01_data/05_cleaning.ipynb #697ca3d1
 def fingerprints(texts: Iterable[str], seed: int = 0) -> np.ndarray:
@@ -57,7 +57,10 @@ class Cleaned(Result):
     def summary(self) -> dict[str, str]:
         found = self.to_dict()
         groups = {"Kept": found["kept"]} | {f"Removed: {k}": v for k, v in found["removed"].items()}
-        return {k: f"{v['documents']:,} documents, {v['bytes']:,} bytes" for k, v in groups.items()}
+        return {
+            name: f"{counted(group['documents'], 'document')}, {counted(group['bytes'], 'byte')}"
+            for name, group in groups.items()
+        }
 
 
 def sort_out(corpus: Dataset, reasons: np.ndarray, preset: str) -> Cleaned:

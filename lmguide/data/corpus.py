@@ -7,14 +7,16 @@ __all__ = ['MAX_COLUMNS', 'Skip', 'Texts', 'write_corpus', 'batches_of', 'rows_o
            'as_corpus', 'even_sample', 'read_corpus']
 
 # %% ../../nbs/01_data/01_corpus.ipynb #986d2f78
-import codecs
 import glob
+import io
 import json
 import math
 import os
+import re
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -162,6 +164,17 @@ def _walk(path: Path, skip: Skip) -> Iterator[Path]:
             yield from _walk(child, skip)
 
 
+def _may_match(match: Path, pattern: Path, skip: Skip) -> bool:
+    "A wildcard passes over what the search of a folder would, apart from unknown suffixes."
+    dotted = [part for part in pattern.parts if part.startswith(".")]
+    for step in [*reversed(match.parents[:-1]), match]:
+        named = step.name in pattern.parts or any(fnmatch(step.name, part) for part in dotted)
+        if not named and (step.is_dir() or step.name.startswith(".")) and reason_to_skip(step):
+            skip(str(step), reason_to_skip(step) or "")
+            return False
+    return True
+
+
 def _find(source: str, skip: Skip) -> list[Path]:
     "The files that a path or a pattern stands for, in a fixed order."
     path = Path(source).expanduser()
@@ -169,18 +182,19 @@ def _find(source: str, skip: Skip) -> list[Path]:
         return [file for child in sorted(path.iterdir()) for file in _walk(child, skip)]
     if source and os.path.exists(path):  # noqa: PTH110
         return [path]
-    matches = sorted(map(Path, glob.glob(str(path), recursive=True))) if source else []  # noqa: PTH207
-    if not matches:
+    matches = glob.glob(str(path), recursive=True, include_hidden=True)  # noqa: PTH207
+    if not source or not matches:
         raise FileNotFoundError(
             f"No file or folder matches {source[:200]!r}. Check the path; "
             "to use a string as a document, call read_corpus(texts=[...])."
         )
+    allowed = [match for match in sorted(map(Path, matches)) if _may_match(match, path, skip)]
     if "*" not in path.suffix and path.suffix:
-        return [match for match in matches if match.is_file()]
-    matched = set(matches)  # "**" lists a folder and also what is in it
-    return [file for match in matches if match.parent not in matched for file in _walk(match, skip)]
+        return [match for match in allowed if match.is_file()]
+    matched = set(allowed)  # "**" lists a folder and also what is in it
+    return [file for match in allowed if match.parent not in matched for file in _walk(match, skip)]
 
-
+# %% ../../nbs/01_data/01_corpus.ipynb #a7f9acd9
 def _file_documents(
     source: str, text_field: str | None, encoding: str, skip: Skip, seen: set[Path]
 ) -> Iterator[dict[str, Any]]:
@@ -197,6 +211,11 @@ def _file_documents(
             if path == Path(source).expanduser():
                 raise
             skip(str(path), "no text column")
+        except ValueError as error:
+            if Path(source).expanduser().is_dir():
+                hint = f"To leave it out, give a pattern such as '{Path(source, '**', '*.txt')}'."
+                raise ValueError(f"{error} {hint}") from None
+            raise
 
 # %% ../../nbs/01_data/01_corpus.ipynb #c7c497f9
 def _load_from_hub(address: str) -> Any:
@@ -245,18 +264,22 @@ def _sample_documents() -> Iterator[dict[str, Any]]:
 Texts: TypeAlias = str | Iterable[str] | Dataset
 
 
-def _is_file_name(text: str) -> bool:
+def _is_file_name(text: str, word_is_text: bool) -> bool:
     if len(text) > 260 or "\n" in text or not any(map(str.isalnum, text)):
         return False
     if text.startswith("hf://") or (format_suffix(Path(text)) in SUFFIXES and " " not in text):
         return True
-    # A plain word is text, even if a folder happens to share its name.
-    return any(mark in text for mark in "./\\") and os.path.exists(text)  # noqa: PTH110
+    if word_is_text and not any(mark in text for mark in "./\\"):
+        return False  # even if a folder happens to share its name
+    if re.fullmatch(r"[\w./\\-]+[/\\]\*[\w*./\\]*", text):  # such as notes/*
+        text = text.partition("*")[0]
+    return os.path.exists(text)  # noqa: PTH110
 
 
-def each_text(texts: Texts) -> Iterator[str]:
+def each_text(texts: Texts, word_is_text: bool = False) -> Iterator[str]:
     "The documents of a corpus, of an iterable of strings, or the one given."
-    if isinstance(texts, os.PathLike) or (isinstance(texts, str) and _is_file_name(texts)):
+    lone_name = isinstance(texts, str) and _is_file_name(texts, word_is_text)
+    if lone_name or isinstance(texts, os.PathLike):
         raise ValueError(
             f"{str(texts)!r} looks like a file's name, and text is expected here. "
             f"Pass read_corpus({str(texts)!r}), or put the string in a list if it is the text."
@@ -267,7 +290,7 @@ def each_text(texts: Texts) -> Iterator[str]:
         if "text" not in texts.column_names:
             raise ValueError("This data set has no 'text' column. Pass it through read_corpus.")
         texts = (row["text"] or "" for row in rows_of(texts.select_columns("text")))
-    for text in [texts] if isinstance(texts, str) else texts:
+    for text in texts if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]:
         if not isinstance(text, str):
             raise TypeError(
                 f"Text is expected here, not {type(text).__name__}. Read files with read_corpus."
@@ -279,7 +302,7 @@ def as_corpus(texts: Texts) -> Dataset:
     "Texts as a corpus, which can be counted and read more than once."
     if isinstance(texts, Dataset) and "text" in texts.column_names:
         return texts
-    return _tabulate(_literal_documents(texts))
+    return _tabulate(_literal_documents(each_text(texts)))
 
 
 def even_sample(corpus: Dataset, size: int = 20_000_000) -> Iterator[str]:
@@ -293,7 +316,7 @@ def even_sample(corpus: Dataset, size: int = 20_000_000) -> Iterator[str]:
 
 
 def _literal_documents(texts: Texts) -> Iterator[dict[str, Any]]:
-    for number, text in enumerate(each_text(texts), 1):
+    for number, text in enumerate(each_text(texts, word_is_text=True), 1):
         yield {"text": text, "source": f"texts:{number}"}
 
 # %% ../../nbs/01_data/01_corpus.ipynb #6f0740eb
@@ -301,7 +324,7 @@ def _documents(
     sources: Iterable[Any], text_field: str | None, encoding: str, skip: Skip
 ) -> Iterator[dict[str, Any]]:
     try:
-        codecs.lookup(encoding)
+        io.TextIOWrapper(io.BytesIO(), encoding)
     except LookupError:
         raise ValueError(f"Unknown encoding {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
     seen: set[Path] = set()

@@ -20,7 +20,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -86,7 +86,16 @@ def _same_name(name: str, wanted: str) -> bool:
 
 
 def _is_words(value: object) -> bool:
-    return isinstance(value, str) and any(map(str.isalpha, value))
+    "Whether a value has a letter in it, or is nested and so might."
+    return isinstance(value, list | dict) or (
+        isinstance(value, str) and any(map(str.isalpha, value))
+    )
+
+
+def _is_phrase(value: object) -> bool:
+    "Whether a value is more than a label or an id. Some scripts have no spaces to go by."
+    text = value.strip() if isinstance(value, str) else ""
+    return _is_words(text) and (" " in text or "\n" in text or not text.isascii())
 
 # %% ../../nbs/01_data/02_readers.ipynb #716361c3
 def text_column(rows: list[dict[str, Any]], text_field: str | None) -> str:
@@ -95,12 +104,13 @@ def text_column(rows: list[dict[str, Any]], text_field: str | None) -> str:
     wanted = text_field or "text"
     named = [wanted] if wanted in names else [name for name in names if _same_name(name, wanted)]
     worded = [name for name in names if any(_is_words(row.get(name)) for row in rows)]
+    phrased = [name for name in worded if any(_is_phrase(row.get(name)) for row in rows)]
     candidates = named if named or text_field else worded
-    if len(candidates) == 1:
+    if len(candidates) == 1 and (named or phrased or len(names) == 1):
         return candidates[0]
     problem = f"it has no column {text_field!r}" if text_field else "the text column is unclear"
     listed = ", ".join(repr(name[:40]) for name in names[:20])
-    raise (ValueError if worded else NoTextError)(
+    raise (ValueError if phrased or named else NoTextError)(
         f"{problem}. Pass text_field= (--text-field) with one of: {listed}"
     )
 
@@ -147,9 +157,24 @@ def _json_lines(file: TextIO) -> Iterator[Record]:
 def _read_json_lines(file: TextIO, text_field: str | None) -> Iterator[Record]:
     return with_text(_json_lines(file), text_field)
 
+# %% ../../nbs/01_data/02_readers.ipynb #ccd56838
+def _unwrap(value: dict[str, Any], wanted: str) -> Any:
+    "The records in a JSON object: itself, one of its columns, or a list that it wraps."
+    for name, inner in value.items():
+        if _same_name(name, wanted):
+            column = list(inner.values()) if isinstance(inner, dict) else inner
+            return [{name: text} for text in column] if isinstance(column, list) else value
+    lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+    if len(lists) != 1 or not any(_same_name(name, wanted) for name in lists[0][0]):
+        raise NoTextError(
+            f"it is a JSON object with no {wanted!r} field. "
+            "If it holds documents, name their field with text_field= (--text-field)"
+        )
+    return lists[0]
+
 
 def _read_json(file: TextIO, text_field: str | None) -> Iterator[Record]:
-    content = _checked(file.read(MAX_JSON_CHARACTERS + 1))
+    content, wanted = _checked(file.read(MAX_JSON_CHARACTERS + 1)), text_field or "text"
     if len(content) > MAX_JSON_CHARACTERS:
         raise ValueError(f"it is over {MAX_JSON_CHARACTERS:,} characters. Save it as .jsonl")
     try:
@@ -157,17 +182,11 @@ def _read_json(file: TextIO, text_field: str | None) -> Iterator[Record]:
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
             return _read_json_lines(io.StringIO(content), text_field)
-        raise ValueError(f"line {error.lineno} is not JSON ({error.msg}). Mend it") from None
-    wanted = text_field or "text"
-    if isinstance(value, dict) and not any(_same_name(name, wanted) for name in value):
-        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(lists) != 1 or not any(_same_name(name, wanted) for name in lists[0][0]):
-            raise NoTextError(
-                f"it is a JSON object with no {wanted!r} field. "
-                "If it holds documents, name their field with text_field= (--text-field)"
-            )
-        value = lists[0]
-    values = value if isinstance(value, list) else [value]
+        settings = content.lstrip()[0] == "{" and f'"{wanted.casefold()}"' not in content.casefold()
+        problem = f"line {error.lineno} is not JSON ({error.msg}). Mend it"
+        raise (NoTextError if settings else ValueError)(problem) from None
+    values = _unwrap(value, wanted) if isinstance(value, dict) else value
+    values = values if isinstance(values, list) else [values]
     return with_text((_record(number, item) for number, item in enumerate(values, 1)), text_field)
 
 
@@ -183,7 +202,7 @@ def _read_parquet(path: Path, text_field: str | None) -> Iterator[Record]:
         seekable = io.BytesIO(file.read()) if path.suffix.lower() in DECOMPRESSORS else file
         yield from with_text(arrow_records(pq.ParquetFile(seekable).iter_batches(256)), text_field)
 
-# %% ../../nbs/01_data/02_readers.ipynb #f839a498
+# %% ../../nbs/01_data/02_readers.ipynb #df86d3c3
 def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
@@ -199,69 +218,107 @@ def _rows(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[tuple[int, 
         raise ValueError(f"line {number} has broken quoting ({error}). Mend it") from None
 
 
-def _find_header(head: list[str], separator: str, wanted: str) -> tuple[tuple[float, ...], int]:
-    "How convincing a table `separator` makes of these lines, and the line of its header."
+class _Header(NamedTuple):
+    rank: tuple[float, ...]  # how convincing it is: first 2 if it names the text, 1 if it is wide
+    line: int
+    separator: str
+    rows: list[tuple[int, list[str]]]  # from the header on
+
+    def covers(self, line: int) -> bool:
+        "Whether `line` is part of a full row in the body of this table."
+        begun = [row for number, row in self.rows if number <= line]
+        return self.line < line and len(begun[-1]) == len(begun[0]) > 1
+
+
+def _header(head: list[str], separator: str, wanted: str) -> _Header:
+    "The likeliest header, if `separator` divides the cells."
     rows = list(_rows(head, {"delimiter": separator}))
     if not rows:
-        return (), 0
+        return _Header((), 0, separator, [(0, [])])
     width, regular = Counter(len(row) for _, row in rows).most_common(1)[0]
     fullest = max(_filled(row) for _, row in rows if len(row) == width)
-    for number, row in rows:
+    for index, (number, row) in enumerate(rows):
         if any(_same_name(cell, wanted) for cell in row):
-            return (2, -number, _filled(row), len(row) == width > 1), number
+            rank = (2, -number, _filled(row), len(row) == width > 1)
+            return _Header(rank, number, separator, rows[index:])
         # A header may leave the name of an index column blank.
         if width > 1 and len(row) >= width and _filled(row) >= max(2, fullest - 1):
-            return (1, regular / len(rows), width), number
-    return (0,), rows[0][0]
+            return _Header((1, regular / len(rows), width), number, separator, rows[index:])
+    return _Header((0,), rows[0][0], separator, rows)
 
 
-def _is_quoted(head: list[str]) -> bool:
+def _best_header(head: list[str], separators: str, wanted: str) -> _Header:
+    found = [_header(head, separator, wanted) for separator in separators]
+    possible = [h for h in found if h.rank < (2,) or not any(o.covers(h.line) for o in found)]
+    return max(possible, key=lambda header: header.rank)
+
+
+def _check_header(header: _Header, head: list[str], names: list[str]) -> None:
+    "Refuse a header that may be a document, or may have documents above it."
+    line, is_named = header.line, header.rank[0] == 2
+    if len(names) == 1 and line > 1 and head[line - 2].strip():
+        raise ValueError(
+            f"line {line} may be the header or a document. Remove the rows above it, "
+            "or name the true header with text_field= (--text-field)"
+        )
+    pattern = r"[^\W\d]\w{0,30}" if len(names) == 1 else r"|[^\W\d][\w ()/.:-]{0,30}(?<!\.)"
+    if not is_named and not all(re.fullmatch(pattern, name) for name in names):
+        raise (ValueError if any(map(_is_words, names)) else NoTextError)(
+            f"line {line} does not look like a header. Add one that names a column 'text' or, "
+            "if it is one, name the column with text_field= (--text-field)"
+        )
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+        raise ValueError(f"it has two columns named {repeated[0]!r}. Rename one")
+
+# %% ../../nbs/01_data/02_readers.ipynb #854cbd46
+def _is_quoted(lines: Iterable[str]) -> bool:
     "Whether tab-separated lines follow CSV's rules for quotes. Many treat them as plain text."
     try:
-        list(csv.reader(head, delimiter="\t", strict=True))
-    except csv.Error as error:
-        return "unexpected end" in str(error) and len(head) == SAMPLE_ROWS
+        for row in csv.reader(lines, delimiter="\t", strict=True):
+            parts = "\t".join(row).split("\n")
+            if len(parts) > 1 and all(part.count("\t") == len(row) - 1 > 0 for part in parts):
+                return False  # a stray quote has swallowed whole rows
+    except csv.Error:
+        return False
     return True
 
-# %% ../../nbs/01_data/02_readers.ipynb #df86d3c3
-def _table_records(file: TextIO, wanted: str) -> Iterator[Record]:
+
+def _table_records(path: Path, file: TextIO, encoding: str, wanted: str) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARACTERS))
     lines = _lines(file)
     head = list(islice(lines, SAMPLE_ROWS))
     if head and re.fullmatch(r"sep=.\s*", head[0]):  # Excel's hint
         head[0] = "\n"
-    found = {separator: _find_header(head, separator, wanted) for separator in ",\t;|"}
-    separator = max(found, key=lambda separator: found[separator][0])
-    rank, header_line = found[separator]
-    if not rank:
+    header = _best_header(head, "\t,;|" if format_suffix(path) == ".tsv" else ",\t;|", wanted)
+    if not header.rank:
         return
-    head[: header_line - 1] = ["\n"] * (header_line - 1)  # titles go, and line numbers stay
-    quoting = csv.QUOTE_NONE if separator == "\t" and not _is_quoted(head) else csv.QUOTE_MINIMAL
-    rows = _rows(chain(head, lines), {"delimiter": separator, "quoting": quoting, "strict": True})
-    names = [cell.strip() for cell in next(rows)[1]]
-    if rank[0] < 2 and not all(re.fullmatch(r"|[^\W\d][\w ()/.:-]{0,30}(?<!\.)", n) for n in names):
-        raise (ValueError if any(map(_is_words, names)) else NoTextError)(
-            f"line {header_line} does not look like a header. Add one that names a column 'text'"
-        )
-    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
-        raise ValueError(f"it has two columns named {repeated[0]!r}. Rename one")
-    for number, row in rows:
+    separator, cells = header.separator, header.rows[0][1]
+    names = [cell.strip() for cell in cells]
+    _check_header(header, head, names)
+    spaced = len(cells) > 1 and all(cell.startswith(" ") for cell in cells[1:])
+    dialect = {"delimiter": separator, "strict": True, "skipinitialspace": spaced}
+    if separator == "\t":
+        with open_text(path, encoding) as again:
+            if not _is_quoted(islice(_lines(again), header.line - 1, None)):
+                dialect["quoting"] = csv.QUOTE_NONE
+    head[: header.line - 1] = ["\n"] * (header.line - 1)  # titles go, and line numbers stay
+    for number, row in islice(_rows(chain(head, lines), dialect), 1, None):
         if _filled(row[len(names) :]):
             raise ValueError(
                 f"line {number} has {len(row)} cells and the header has {len(names)}. "
                 f"Put quotes around text that contains {separator!r}"
             )
-        cells = zip(names, chain(row, [""] * len(names)), strict=False)
-        yield f":{number}", {name: cell for name, cell in cells if name}
+        pairs = zip(names, chain(row, [""] * len(names)), strict=False)
+        yield f":{number}", {name: cell for name, cell in pairs if name}
 
 
-def _read_table(file: TextIO, text_field: str | None) -> Iterator[Record]:
-    return with_text(_table_records(file, text_field or "text"), text_field)
+def _read_table(path: Path, text_field: str | None, encoding: str) -> Iterator[Record]:
+    with open_text(path, encoding) as file:
+        yield from with_text(_table_records(path, file, encoding, text_field or "text"), text_field)
 
 # %% ../../nbs/01_data/02_readers.ipynb #ed871763
 READERS = {
     **dict.fromkeys([".jsonl", ".ndjson"], _read_json_lines),
-    **dict.fromkeys([".csv", ".tsv"], _read_table),
     ".json": _read_json,
 }
 _PROSE = ".txt .text .md .markdown .qmd .rst .tex .org .adoc"
@@ -269,7 +326,8 @@ _CODE = (
     ".py .pyi .c .h .cc .cpp .hpp .cs .go .java .js .jsx .ts .tsx .jl .kt .lua .php .pl .r .rb "
     ".rs .scala .sh .sql .swift .css"
 )
-SUFFIXES = {*READERS, ".parquet", *_PROSE.split(), *_CODE.split()}  # what a folder is searched for
+# What a folder is searched for.
+SUFFIXES = {*READERS, ".csv", ".tsv", ".parquet", *_PROSE.split(), *_CODE.split()}
 _PACKED = {".zip", ".tar", ".tgz", ".7z", ".pdf", ".docx", ".xlsx", ".odt", ".epub"}
 
 
@@ -288,13 +346,16 @@ def read_file(
             raise NoTextError(f"{suffix} files are not read. Unpack it, or save it as text")
         if suffix == ".parquet":
             yield from _read_parquet(path, text_field)
+        elif suffix in (".csv", ".tsv"):
+            yield from _read_table(path, text_field, encoding)
         else:
             with open_text(path, encoding) as file:
                 yield from READERS.get(suffix, _read_text)(file, text_field)
     except UnicodeError as error:
         raise ValueError(
-            f"Cannot read {path}: it is not {encoding} ({getattr(error, 'reason', error)}). Pass "
-            "its encoding, such as encoding='cp1252' or 'utf-16' (--encoding cp1252)."
+            f"Cannot read {path}: it is not {encoding} ({getattr(error, 'reason', error)}). Save "
+            "it as UTF-8 or, if all the files share its encoding, name that: encoding='cp1252' or "
+            "'utf-16' (--encoding cp1252)."
         ) from None
     except RecursionError:
         raise ValueError(f"Cannot read {path}: its JSON is nested too deeply.") from None

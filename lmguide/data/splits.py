@@ -45,11 +45,9 @@ def assign(sizes: np.ndarray, targets: Mapping[str, float]) -> np.ndarray:
     return sides.clip(min=0)
 
 # %% ../../nbs/01_data/08_splits.ipynb #c1b47aa6
-def _items(texts: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
+def _items(texts: np.ndarray, groups: np.ndarray) -> np.ndarray:
     "Number each piece by the item that it belongs to, in hash order. Takes fingerprints."
     _, by_text = np.unique(texts, return_inverse=True)
-    if groups is None:
-        return by_text
     _, by_group = np.unique(groups, return_inverse=True)
     count = len(texts)
     links = coo_array((np.ones(count), (by_group, count + by_text)), shape=(2 * count, 2 * count))
@@ -119,8 +117,9 @@ def _sides(
     "Every piece's span and side, or None if there are too few items for the splits."
     measured = ((row, len(text), len(text.encode())) for row, text in _pieces(corpus, *rule))
     spans = np.fromiter(measured, dtype=np.dtype((np.int64, 3)))
-    groups = fingerprints(map(repr, corpus[by]), seed) if by else None
-    items = _items(fingerprints((text for _, text in _pieces(corpus, *rule)), seed), groups)
+    groups = map(repr, corpus[by]) if by else (text for _, text in _pieces(corpus, *rule))
+    stripped = (text.strip() for _, text in _pieces(corpus, *rule))
+    items = _items(fingerprints(stripped, seed), fingerprints(groups, seed))
     sizes = np.bincount(items, weights=spans[:, 2])
     if np.count_nonzero(sizes) <= len(targets):
         return None
@@ -143,10 +142,10 @@ def split(
     by: str | None = None,  # A column whose groups stay together and are never cut
     validation: float = 0.05,  # The share of the bytes for validation; 0 for no such split
     test: float = 0.05,  # The share for the test split
-    max_bytes: int = 500_000,  # The cap on each of those two
+    max_bytes: int = 500_000,  # The cap on each of those two, unless every `by` group is larger
     seed: int = 0,  # Another seed gives another division
 ) -> DatasetDict:
-    "Divide a corpus into `train`, `validation` and `test`, with no text on two sides."
+    "Divide a corpus into `train`, `validation` and `test`, with no document on two sides."
     corpus, shares = as_corpus(corpus), {TEST: test, VALIDATION: validation}
     _check(corpus, by, shares, max_bytes)
     total = int(byte_sizes(corpus).sum())

@@ -89,6 +89,10 @@ class Perplexity(Result):
         return rows
 
 
+def _exp(loss: float) -> float:
+    return math.inf if loss > 700 else math.exp(loss)  # a ruined model would overflow
+
+
 def _intervals(units: np.ndarray) -> dict[str, tuple[float, float]]:
     nats, errors, tokens, sizes, _ = units.T
     ratios = {
@@ -98,7 +102,7 @@ def _intervals(units: np.ndarray) -> dict[str, tuple[float, float]]:
     }
     found = {name: ends for name, ends in ratios.items() if ends}
     if found:
-        found["perplexity"] = math.exp(found["loss"][0]), math.exp(found["loss"][1])
+        found["perplexity"] = _exp(found["loss"][0]), _exp(found["loss"][1])
     return found
 
 # %% ../../nbs/05_evaluation/01_perplexity.ipynb #63f92d61
@@ -119,7 +123,7 @@ def perplexity(
     units = np.array([part.sum(axis=0) for part in parts]) if whole else np.concatenate(parts)
     nats, errors, tokens, size, unknown = units.sum(axis=0).tolist()
     return Perplexity(
-        perplexity=math.exp(nats / tokens),
+        perplexity=_exp(nats / tokens),
         loss=nats / tokens,
         bits_per_byte=nats / math.log(2) / size,
         error_rate=errors / tokens,

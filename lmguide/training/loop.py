@@ -23,7 +23,7 @@ from tqdm import tqdm
 
 from ..architecture.interface import LanguageModel, inference
 from ..foundations.plots import figure
-from ..foundations.results import Result
+from ..foundations.results import Result, counted
 from .objectives import Objective, batch_at, next_token, rows_at
 from .optimizers import AdamW, Muon, parameter_roles
 from .recipes import STAGES, Recipe
@@ -94,7 +94,7 @@ class History(Result):
         last = self.stages[-1]
         kept = "" if self.loss is None else f", validation loss {self.loss:.3f}"
         return {
-            "Trained": f"{last.step:,} steps, {last.tokens:,} tokens, "
+            "Trained": f"{counted(last.step, 'step')}, {last.tokens:,} tokens, "
             f"{last.seconds:.1f} s on {self.device}",
             "Kept": f"step {self.best.step:,}{kept}",
         }
@@ -186,7 +186,10 @@ def seed_device(device: torch.device, *numbers: int) -> None:
 
 def _close_stage(learner: Learner, step: int, losses: list[Tensor], began: float) -> None:
     "Validate, record the stage, and copy the weights if they are the best so far."
-    loss, validation = torch.stack(losses).mean().item() if losses else None, learner.validate()
+    if losses:
+        loss, validation = torch.stack(losses).mean().item(), learner.validate()
+    else:  # the run is behind its clock, and checking the same weights again would keep it there
+        loss, validation = None, learner.history.stages[-1].validation_loss
     if not math.isfinite((loss or 0) + (validation or 0)):
         raise FloatingPointError(
             f"The loss stopped being a number by step {step}. Lower the recipe's rates."

@@ -9,26 +9,29 @@ __all__ = ['log', 'divide', 'xz_bits_per_byte', 'build']
 import logging
 import lzma
 import os
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow.parquet as pq
-from datasets import Dataset
+from datasets import Dataset, concatenate_datasets
 
 from ..architecture.interface import LanguageModel, Unigram
+from ..architecture.saving import read_manifest
 from ..data.cleaning import Cleaned, fingerprints, reasons_for, sort_out
 from ..data.corpus import batches_of, byte_sizes, each_text, even_sample, read_corpus
+from ..data.overlap import Overlap, cut_overlap
 from ..data.splits import SPLITS, split
 from ..decoding.sampling import generate
 from ..evaluation.perplexity import perplexity, surprise
 from ..foundations.files import atomic, write_text
 from ..training.recipes import Recipe
 from ..training.runs import as_recipe
-from ..training.trainer import train
+from ..training.trainer import text_fingerprint, train
 from .report import Build, render
 
 log = logging.getLogger("lmguide")
@@ -53,6 +56,17 @@ def _also_in(corpus: Dataset, other: Dataset) -> np.ndarray:
     "Which documents are in `other` too, apart from white space at their ends."
     ours, theirs = (fingerprints(map(str.strip, each_text(c))) for c in (corpus, other))
     return np.isin(ours, theirs) & (ours != fingerprints([""]))
+
+
+def _set_apart(splits: Mapping[str, Dataset]) -> Overlap:
+    overlap = cut_overlap(splits["train"], chain(*(each_text(splits[name]) for name in SPLITS[1:])))
+    if overlap.share > 0.5:
+        warnings.warn(
+            f"{overlap.share:.0%} of the training text is repeated in the held-out text, "
+            "so the test score measures memory.",
+            stacklevel=3,
+        )
+    return overlap
 
 
 def _check_apart(cleaned: Cleaned, given: Mapping[str, Dataset]) -> None:
@@ -149,6 +163,15 @@ def _check_outside(sources: Sequence[Any], out: str | Path | None) -> None:
                 raise ValueError(f"{out} holds the source {source}. Choose another folder for out.")
 
 
+def _compare_text(run: Recipe | str | Path | None, splits: Mapping[str, Dataset]) -> None:
+    if isinstance(run, str | os.PathLike):
+        trained_on = read_manifest(Path(run).expanduser())["training"]["fingerprint"]
+        if trained_on != text_fingerprint(splits["train"], splits["validation"]):
+            log.warning(
+                f"This is not the text that {os.fspath(run)} trained on, so the model will differ."
+            )
+
+
 def _write_parquet(corpus: Dataset, path: Path) -> None:
     schema = corpus.features.arrow_schema
     with atomic(path) as draft, pq.ParquetWriter(draft, schema, compression="zstd") as writer:
@@ -162,7 +185,7 @@ def _store(result: Build, texts: Mapping[str, Dataset]) -> dict[str, Any]:
         _write_parquet(corpus, result.path / "data" / f"{name}.parquet")
     write_text(result.path / "report.html", render(result))
     figures = result.to_dict()
-    return {name: figures[name] for name in ("cleaning", "splits", "test", "baselines")}
+    return {name: figures[name] for name in ("cleaning", "overlap", "splits", "test", "baselines")}
 
 # %% ../../nbs/09_workflow/01_build.ipynb #efadc2d8
 def build(
@@ -170,7 +193,7 @@ def build(
     out: str | Path | None = None,  # The run folder; an unfinished run in it is resumed
     seconds: float = 60,  # The time for training; reading and scoring come on top
     steps: int | None = None,  # A budget that does not depend on the clock
-    recipe: Recipe | str | Path | None = None,  # A recipe, or the folder of a run to repeat
+    recipe: Recipe | str | Path | None = None,  # A recipe, or a run folder that holds one
     seed: int | None = None,  # Fixes the split and the training; by default the recipe's, or 0
     overwrite: bool = False,  # Replace the run that `out` holds
     validation: Any = None,  # A source to check on, in place of a share of the corpus
@@ -183,7 +206,7 @@ def build(
 ) -> Build:
     "Read, clean and split text, train a model on it, test the model, and write a run folder."
     _check_outside([*sources, validation, test], out)
-    recipe, skipped, results = as_recipe(recipe), dict[str, str](), []
+    earlier, recipe, skipped, results = recipe, as_recipe(recipe), dict[str, str](), []
     seed = (recipe.seed if recipe else 0) if seed is None else seed
 
     def read(*sources: Any) -> Dataset:
@@ -192,12 +215,18 @@ def build(
     held = {"test": test, "validation": validation}
     given = {name: read(source) for name, source in held.items() if source is not None}
     cleaned, splits = divide(read(*sources), given, preset, seed)
+    overlap = _set_apart(splits)
+    splits["train"] = overlap.kept
 
     def finish(lm: LanguageModel) -> dict[str, Any]:
         log.info("Scoring the test split and writing the report")
-        results.append(_assess(lm, folder, splits, cleaned=cleaned, skipped=skipped))
-        return _store(results[0], {**splits, "removed": cleaned.removed})
+        results.append(
+            _assess(lm, folder, splits, cleaned=cleaned, overlap=overlap, skipped=skipped)
+        )
+        removed = concatenate_datasets([cleaned.removed, overlap.removed])
+        return _store(results[0], {**splits, "removed": removed})
 
+    _compare_text(earlier, splits)
     with _run_folder(out) as folder:
         log.info(f"Training on {byte_sizes(splits['train']).sum():,} bytes, into {folder}")
         train(

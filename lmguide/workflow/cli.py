@@ -12,6 +12,7 @@ import json
 import logging
 import os
 import re
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -94,7 +95,7 @@ def _build_options(command: argparse.ArgumentParser) -> None:
     add("--out", metavar="DIR", help="the run folder (default: the next number under runs/)")
     budget("--seconds", type=float, metavar="N", help="the time for training (default: 60)")
     budget("--steps", type=int, metavar="N", help="train for this many steps instead")
-    budget("--recipe", metavar="RUN", help="repeat the training of this run folder")
+    budget("--recipe", metavar="RUN", help="train as this run did; the same sources repeat it")
     add("--seed", type=int, metavar="N", help="fixes the split and the training (default: 0)")
     add("--overwrite", action="store_true", help="replace the run that --out holds")
     add("--validation", metavar="SOURCE", help="text to check on (default: a share of the corpus)")
@@ -179,6 +180,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     "Run a command, and return its exit status."
     name, options = _parse(list(sys.argv[1:] if arguments is None else arguments))
     _set_up_output()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary text is deleted
     try:
         COMMANDS[name][0](**options)
         sys.stdout.flush()

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..data.cleaning import Cleaned
+from ..data.overlap import Overlap
 from ..evaluation.perplexity import Perplexity, Surprise
 from ..foundations.plots import COLOURS, figure, highlight
 from ..foundations.results import Html, Result
@@ -25,6 +26,7 @@ class Build(Result):
     path: Path  # The run folder
     skipped: dict[str, str]  # Files that were not read, with the reason
     cleaned: Cleaned  # What was kept and removed
+    overlap: Overlap  # What was then cut from the train split, because held-out text has it too
     splits: dict[str, dict[str, int]]  # The documents and bytes in each split
     parameters: int  # The size of the model
     recipe: Recipe  # Every choice that training made
@@ -46,6 +48,7 @@ class Build(Result):
         rivals = ", ".join(f"{name} {bits:.3f}" for name, bits in self.baselines.items())
         return {
             **self.cleaned.summary(),
+            **(self.overlap.summary() if self.overlap.share else {}),
             "Model": f"{self.parameters:,} parameters, {self.recipe.vocab_size:,} tokens",
             "Trained": self.history.summary()["Trained"],
             "Test": f"{self.test.bits_per_byte:.3f} bits per byte ({rivals}; lower is better)",
@@ -98,7 +101,7 @@ td, th { text-align: left; padding: 0.25rem 1.2rem 0.25rem 0; border-bottom: 1px
 <h1>A language model of your text</h1>
 <p class="lead">This model has {{ r.parameters | number }} parameters, and was trained on a
 corpus of {{ r.splits.train.bytes | filesizeformat }} for
-{{ "%.0f" % last.seconds }} seconds. <b>{{ verdict }}</b></p>
+{{ "%.1f" % last.seconds }} seconds. <b>{{ verdict }}</b></p>
 """
 
 # %% ../../nbs/09_workflow/02_report.ipynb #c0eb6866
@@ -109,6 +112,10 @@ way. The <i>test</i> split was kept back until the end.</p>
 <table><tr><th></th><th>Documents</th><th>Size</th></tr>
 {% for name, part in parts.items() %}<tr><td>{{ name }}</td><td>{{ part.documents | number }}</td>
 <td>{{ part.bytes | filesizeformat }}</td></tr>{% endfor %}</table>
+{% if r.overlap.share > 0.5 %}<p><b>Most of the train split is repeated in the other two, so the
+test below measures memory.</b></p>
+{% elif r.overlap.share %}<p>Some long passages of the train split were also in the other two, and
+would have made the test too easy: {{ r.overlap.summary().Overlap }}.</p>{% endif %}
 <p class="note">A long document is cut into blocks, which count as documents in the splits.
 The text of each split, and all that was removed, is in the run's <code>data</code> folder.</p>
 {% if removed %}<details><summary>The first documents that were removed</summary><table>
@@ -120,8 +127,11 @@ The text of each split, and all that was removed, is in the run's <code>data</co
 
 <h2>2. The tokens</h2>
 <p>A model reads text in pieces called <i>tokens</i>. This one has a vocabulary of
-{{ r.recipe.vocab_size | number }}, made by joining the bytes that most often stand together in the
-train split. Its average token covers {{ "%.1f" % (r.test.bytes / r.test.tokens) }} bytes.
+{{ r.recipe.vocab_size | number }}, made
+{% if r.recipe.vocabulary == "bpe" %}by joining the bytes that most often stand together in
+{% else %}from the commonest {{ "words" if r.recipe.vocabulary == "word" else "characters" }} of
+{% endif %}the train split.
+Its average token covers {{ "%.1f" % (r.test.bytes / r.test.tokens) }} bytes.
 Here is how it cuts a passage:</p>
 <div class="text" dir="auto">{{ tokens }}</div>
 
@@ -149,6 +159,8 @@ is a compression program that finds repeats in the test text.</p>
 <p>The model's <i>perplexity</i> is {{ "%.1f" % r.test.perplexity }}: it was typically as unsure of
 the next token as if it had been choosing among that many equally likely ones. Its first choice was
 right {{ "%.0f" % (100 - 100 * r.test.error_rate) }}% of the time.
+{% if r.test.unknown_tokens %}<b>{{ r.test.unknown_tokens | number }} tokens were not in the
+vocabulary, and the model did not have to spell them, so these figures are too good.</b>{% endif %}
 {% if not r.test.intervals %}<b>The test split is very short, so these figures are rough.</b>
 {% endif %}</p>
 <details><summary>The figures in full</summary>{{ r.test | html }}</details>
