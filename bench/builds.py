@@ -22,6 +22,7 @@ def build(*sources: object) -> dict:
         start = time.perf_counter()
         found = json.loads(subprocess.check_output([*command, "--json"], cwd=folder))
         seconds = time.perf_counter() - start
+    print(*(f"    {''.join(sample)!r}" for sample in found["samples"]), sep="\n")
     scores = {"model": found["test"]["bits_per_byte"], **found["baselines"]}
     if min(scores, key=scores.get) != "model":
         raise RuntimeError(f"The model of {sources or 'the sample'} lost to a baseline: {scores}")

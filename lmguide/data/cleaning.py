@@ -13,9 +13,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from datasets import Dataset
 
-from .corpus import Texts, as_corpus, byte_sizes, each_text
+from .corpus import Texts, as_corpus, byte_sizes, each_text, rows_of, write_corpus
 from ..foundations.results import Result, counted
 
 # %% ../../nbs/01_data/05_cleaning.ipynb #697ca3d1
@@ -69,8 +70,9 @@ def sort_out(corpus: Dataset, reasons: np.ndarray, preset: str) -> Cleaned:
     kept = corpus.select(np.flatnonzero(~going)) if going.any() else corpus
     if "reason" in corpus.column_names:
         corpus = corpus.rename_column("reason", "original_reason")
-    removed = corpus.add_column("reason", list(reasons)).select(np.flatnonzero(going))
-    return Cleaned(kept, removed, preset)
+    rows = zip(rows_of(corpus.select(np.flatnonzero(going))), reasons[going], strict=True)
+    schema = corpus.features.arrow_schema.remove_metadata().append(pa.field("reason", pa.string()))
+    return Cleaned(kept, write_corpus((row | {"reason": why} for row, why in rows), schema), preset)
 
 # %% ../../nbs/01_data/05_cleaning.ipynb #fb5a9a46
 def reasons_for(corpus: Dataset, preset: str) -> np.ndarray:

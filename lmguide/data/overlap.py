@@ -64,9 +64,10 @@ class Passages:
 
     def edges(self, text: str) -> list[int]:
         "The start and the end of each stretch of `text` that the passages cover, in turn."
-        starts = self.starts(text) if len(text) >= self.size else np.zeros(0, np.int64)
+        if len(text) < self.size or not len(starts := self.starts(text)):
+            return []
         runs = np.split(starts, np.flatnonzero(np.diff(starts) > self.size) + 1)
-        return [int(edge) for run in runs if len(run) for edge in (run[0], run[-1] + self.size)]
+        return [int(edge) for run in runs for edge in (run[0], run[-1] + self.size)]
 
 # %% ../../nbs/01_data/09_overlap.ipynb #f407b657
 @dataclass(frozen=True)
