@@ -111,7 +111,8 @@ def benchmarks() -> Iterator[str]:
     yield (
         "`make bench` runs these and rewrites this page, and `make bench BENCH=NAME` runs one. "
         "A ratio comes from one run on one machine. Training is much faster on a processor with "
-        "bfloat16 instructions, so each table says which kind it is from. Nothing here was measured on a GPU."
+        "bfloat16 instructions, so each table says which kind it is from. "
+        "Nothing here was measured on a GPU."
     )
     results = json.loads(bench.RESULTS.read_bytes())
     for name in (name for name in bench.NAMES if name in results):
