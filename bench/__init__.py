@@ -2,5 +2,5 @@
 
 from pathlib import Path
 
-NAMES = ["shakespeare", "builds", "startup"]
+NAMES = ["shakespeare", "builds", "pii", "startup"]
 RESULTS = Path(__file__).with_name("results.json")

@@ -36,7 +36,13 @@ def main() -> None:
     precision = pick_precision(torch.device("cpu"))  # each kind of processor keeps its own result
     for name in arguments.names or NAMES:
         module = import_module(f"bench.{name}")
-        result = module.run() | {"machine": machine(precision)}
+        try:
+            result = module.run() | {"machine": machine(precision)}
+        except FileNotFoundError as error:
+            if arguments.names:
+                raise
+            print(f"Skipped {name}: {error}\n")
+            continue
         print(*(" | ".join(row) for row in module.rows(result)), "", sep="\n")
         if not arguments.no_save:
             results = json.loads(RESULTS.read_bytes())

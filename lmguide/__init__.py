@@ -14,6 +14,7 @@ _HOMES = {
     "data.corpus": ["read_corpus"],
     "data.catalog": ["fetch"],
     "data.cleaning": ["clean", "Cleaned"],
+    "data.pii": ["mask_pii", "find_pii", "mask_corpus", "Masked"],
     "data.splits": ["split"],
     "tokenization.words": ["Tokenizer"],
     "tokenization.vocabularies": ["train_tokenizer", "load_tokenizer"],
@@ -55,6 +56,10 @@ if TYPE_CHECKING:
     from lmguide.data.cleaning import Cleaned as Cleaned
     from lmguide.data.cleaning import clean as clean
     from lmguide.data.corpus import read_corpus as read_corpus
+    from lmguide.data.pii import Masked as Masked
+    from lmguide.data.pii import find_pii as find_pii
+    from lmguide.data.pii import mask_corpus as mask_corpus
+    from lmguide.data.pii import mask_pii as mask_pii
     from lmguide.data.splits import split as split
     from lmguide.decoding.sampling import generate as generate
     from lmguide.decoding.sampling import stream as stream

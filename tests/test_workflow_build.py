@@ -8,7 +8,9 @@ from lmguide.workflow.build import (
     pq,
     xz_bits_per_byte,
 )
+import html
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -144,3 +146,20 @@ def test_a_ruinous_recipe_on_other_text_is_reported(notes, paragraphs, caplog, m
     manifest.write_text(json.dumps(edited))
     result = build(lg.read_corpus(texts=paragraphs[:99]), recipe=manifest.parent)
     assert "not the text" in caplog.text and result.test.perplexity > 1e100
+
+
+@pytest.mark.parametrize("keep_pii", [False, True])
+def test_personal_details_are_masked_and_never_reach_the_report(tmp_path, keep_pii):
+    details, folder = ["ana@example.org", "202-555-0143", "192.0.2.7"], tmp_path / "notes"
+    folder.mkdir()
+    for name, n in [*enumerate(range(60)), (f"to {details[0]} ", 0), (f"to {details[1]} ", 1)]:
+        (folder / f"{name}.txt").write_text(f"Note {n}: ask {', or '.join(details)} today.")
+    (folder / f"{details[2]} .bin").touch()
+    with pytest.warns(UserWarning, match="Skipped"):
+        result = build(folder, out=tmp_path / "run", steps=30, keep_pii=keep_pii)
+    assert result.masked == ({} if keep_pii else {"email": 63, "phone": 63, "ip": 62})
+    report = html.unescape((result.path / "report.html").read_text(encoding="utf-8"))
+    shown = re.sub("</?(span|b)\\b[^>]*>", "", report)
+    assert "[EMAIL]" in shown and not any(detail in shown for detail in details)
+    for name in (*SPLITS, "removed"):
+        assert [detail in str(stored(result, name)) for detail in details] == [keep_pii] * 3

@@ -10,6 +10,7 @@ import logging
 import lzma
 import os
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, count
@@ -25,6 +26,7 @@ from ..architecture.saving import read_manifest
 from ..data.cleaning import Cleaned, fingerprints, reasons_for, sort_out
 from ..data.corpus import batches_of, byte_sizes, each_text, even_sample, read_corpus
 from ..data.overlap import Overlap, cut_overlap
+from ..data.pii import mask_corpus, mask_pii
 from ..data.splits import SPLITS, split
 from ..decoding.sampling import generate
 from ..evaluation.perplexity import perplexity, surprise
@@ -94,7 +96,7 @@ def xz_bits_per_byte(texts: Dataset) -> float:
 def _excerpt(corpus: Dataset, share: float, length: int) -> str:
     "Text from about `share` of the way through a corpus, from the start of a line if one is near."
     ends = byte_sizes(corpus).cumsum()
-    text = corpus[int(np.searchsorted(ends, share * ends[-1]))]["text"]
+    text = mask_pii(corpus[int(np.searchsorted(ends, share * ends[-1]))]["text"])
     start = int(share * max(0, len(text) - 2 * length))
     if start:
         breaks = (text.find(mark, start, start + length) for mark in ("\n\n", "\n", " "))
@@ -106,7 +108,8 @@ def _samples(lm: LanguageModel, corpus: Dataset) -> tuple[tuple[str, str], ...]:
     passages = (_excerpt(corpus, share, 600) for share in (0.2, 0.5, 0.8))
     prompts = ["".join(lm.tokenizer.pattern.findall(text)[:5])[:60].rstrip() for text in passages]
     written = generate(lm, prompts, 70, temperature=0.7, top_p=0.95, seed=lm.recipe.seed)
-    return tuple(zip(prompts, written, strict=True))
+    wholes = [(p, mask_pii(p + text)) for p, text in zip(prompts, written, strict=True)]
+    return tuple((p, text[len(p) :]) if text.startswith(p) else ("", text) for p, text in wholes)
 
 
 def _assess(lm: LanguageModel, folder: Path, splits: Mapping[str, Dataset], **data: Any) -> Build:
@@ -185,7 +188,10 @@ def _store(result: Build, texts: Mapping[str, Dataset]) -> dict[str, Any]:
         _write_parquet(corpus, result.path / "data" / f"{name}.parquet")
     write_text(result.path / "report.html", render(result))
     figures = result.to_dict()
-    return {name: figures[name] for name in ("cleaning", "overlap", "splits", "test", "baselines")}
+    return {
+        name: figures[name]
+        for name in ("masked", "cleaning", "overlap", "splits", "test", "baselines")
+    }
 
 # %% ../../nbs/09_workflow/01_build.ipynb #efadc2d8
 def build(
@@ -201,16 +207,23 @@ def build(
     encoding: str = "utf-8",  # How the files' bytes stand for characters
     text_field: str | None = None,  # The column that holds the text, in a table
     preset: str = "basic",  # The rules for `clean`
+    keep_pii: bool = False,  # Leave e-mail addresses, phone numbers and IP addresses in the text
     device: str | None = None,  # "cpu", "cuda" or "mps"; by default CUDA if present
     progress: bool = True,  # Show a bar in a terminal, or a live loss curve in a notebook
 ) -> Build:
     "Read, clean and split text, train a model on it, test the model, and write a run folder."
     _check_outside([*sources, validation, test], out)
-    earlier, recipe, skipped, results = recipe, as_recipe(recipe), dict[str, str](), []
+    earlier, recipe = recipe, as_recipe(recipe)
+    skipped, pii, results = dict[str, str](), Counter[str](), []
     seed = (recipe.seed if recipe else 0) if seed is None else seed
 
     def read(*sources: Any) -> Dataset:
-        return read_corpus(*sources, text_field=text_field, encoding=encoding, skipped=skipped)
+        corpus = read_corpus(*sources, text_field=text_field, encoding=encoding, skipped=skipped)
+        if keep_pii:
+            return corpus
+        masked = mask_corpus(corpus)
+        pii.update(masked.counts)
+        return masked.corpus
 
     held = {"test": test, "validation": validation}
     given = {name: read(source) for name, source in held.items() if source is not None}
@@ -220,9 +233,8 @@ def build(
 
     def finish(lm: LanguageModel) -> dict[str, Any]:
         log.info("Scoring the test split and writing the report")
-        results.append(
-            _assess(lm, folder, splits, cleaned=cleaned, overlap=overlap, skipped=skipped)
-        )
+        data = {"skipped": skipped, "masked": dict(pii), "cleaned": cleaned, "overlap": overlap}
+        results.append(_assess(lm, folder, splits, **data))
         removed = concatenate_datasets([cleaned.removed, overlap.removed])
         return _store(results[0], {**splits, "removed": removed})
 

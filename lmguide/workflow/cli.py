@@ -101,6 +101,7 @@ def _build_options(command: argparse.ArgumentParser) -> None:
     add("--validation", metavar="SOURCE", help="text to check on (default: a share of the corpus)")
     add("--test", metavar="SOURCE", help="text to test on (default: a share of the corpus)")
     add("--preset", metavar="P", help="the cleaning rules (default: basic)")
+    add("--keep-pii", action="store_true", help="do not mask e-mails, phone numbers and IPs")
     _add_reading(command)
     _add_shared(command)
 

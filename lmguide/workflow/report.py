@@ -12,6 +12,7 @@ from typing import Any
 
 from ..data.cleaning import Cleaned
 from ..data.overlap import Overlap
+from ..data.pii import describe_pii, mask_pii
 from ..evaluation.perplexity import Perplexity, Surprise
 from ..foundations.plots import COLOURS, figure, highlight
 from ..foundations.results import Html, Result
@@ -25,6 +26,7 @@ class Build(Result):
 
     path: Path  # The run folder
     skipped: dict[str, str]  # Files that were not read, with the reason
+    masked: dict[str, int]  # How many of "email", "phone" and "ip"; empty if they were kept
     cleaned: Cleaned  # What was kept and removed
     overlap: Overlap  # What was then cut from the train split, because held-out text has it too
     splits: dict[str, dict[str, int]]  # The documents and bytes in each split
@@ -47,6 +49,7 @@ class Build(Result):
     def summary(self) -> dict[str, str]:
         rivals = ", ".join(f"{name} {bits:.3f}" for name, bits in self.baselines.items())
         return {
+            **({"Masked": describe_pii(self.masked)} if any(self.masked.values()) else {}),
             **self.cleaned.summary(),
             **(self.overlap.summary() if self.overlap.share else {}),
             "Model": f"{self.parameters:,} parameters, {self.recipe.vocab_size:,} tokens",
@@ -86,7 +89,7 @@ _HEAD = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;
   script-src 'unsafe-inline'; style-src 'unsafe-inline'">
-<link rel="icon" href="data:,"><title>Language model report: {{ r.path.name }}</title>
+<link rel="icon" href="data:,"><title>Language model report: {{ r.path.name | masked }}</title>
 <style>
 body { font: 17px/1.6 system-ui, sans-serif; color: #1f2933; background: white;
   max-width: 46rem; margin: 2.5rem auto; padding: 0 1rem; }
@@ -106,6 +109,11 @@ corpus of {{ r.splits.train.bytes | filesizeformat }} for
 
 # %% ../../nbs/09_workflow/02_report.ipynb #c0eb6866
 _MAKING = """<h2>1. The text</h2>
+{% if not r.masked %}<p><b>Personal details were left in the text, and the model may repeat
+them.</b> They are masked on this page only.</p>
+{% elif r.masked.values() | sum %}<p>Personal details were replaced by placeholders such as [EMAIL]:
+{{ r.masked | counts }}.</p>
+{% else %}<p>No e-mail addresses, phone numbers or IP addresses were found to mask.</p>{% endif %}
 <p>Empty documents and exact copies were removed, and the rest was divided in three. The model
 learned from the <i>train</i> split. The <i>validation</i> split was used to check on it along the
 way. The <i>test</i> split was kept back until the end.</p>
@@ -119,10 +127,10 @@ would have made the test too easy: {{ r.overlap.summary().Overlap }}.</p>{% endi
 <p class="note">A long document is cut into blocks, which count as documents in the splits.
 The text of each split, and all that was removed, is in the run's <code>data</code> folder.</p>
 {% if removed %}<details><summary>The first documents that were removed</summary><table>
-{% for row in removed %}<tr><td>{{ row.source }}</td><td>{{ row.reason }}</td>
-<td>{{ row.text[:100] }}</td></tr>{% endfor %}</table></details>{% endif %}
+{% for row in removed %}<tr><td>{{ row.source | masked }}</td><td>{{ row.reason }}</td>
+<td>{{ (row.text | masked)[:100] }}</td></tr>{% endfor %}</table></details>{% endif %}
 {% if r.skipped %}<details><summary>Skipped while reading: {{ r.skipped | length }}</summary><table>
-{% for name, reason in (r.skipped.items() | list)[:200] %}<tr><td>{{ name | readable }}</td>
+{% for name, reason in (r.skipped.items() | list)[:200] %}<tr><td>{{ name | masked }}</td>
 <td>{{ reason }}</td></tr>{% endfor %}</table></details>{% endif %}
 
 <h2>2. The tokens</h2>
@@ -202,7 +210,8 @@ def _template() -> Any:
     environment = Environment(autoescape=True, undefined=StrictUndefined)
     environment.filters["number"] = "{:,}".format
     environment.filters["html"] = lambda result: result._repr_html_()
-    environment.filters["readable"] = lambda name: name.encode(errors="replace").decode()
+    environment.filters["masked"] = lambda text: mask_pii(text.encode(errors="replace").decode())
+    environment.filters["counts"] = describe_pii
     return environment.from_string(_HEAD + _MAKING + _TESTING)
 
 
