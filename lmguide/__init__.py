@@ -15,6 +15,8 @@ _HOMES = {
     "data.catalog": ["fetch"],
     "data.cleaning": ["clean", "Cleaned"],
     "data.pii": ["mask_pii", "find_pii", "mask_corpus", "Masked"],
+    "data.dedup": ["deduplicate", "remove_repeated_lines"],
+    "data.search": ["CorpusIndex", "Matches", "Contamination"],
     "data.splits": ["split"],
     "tokenization.words": ["Tokenizer"],
     "tokenization.vocabularies": ["train_tokenizer", "load_tokenizer"],
@@ -56,10 +58,15 @@ if TYPE_CHECKING:
     from lmguide.data.cleaning import Cleaned as Cleaned
     from lmguide.data.cleaning import clean as clean
     from lmguide.data.corpus import read_corpus as read_corpus
+    from lmguide.data.dedup import deduplicate as deduplicate
+    from lmguide.data.dedup import remove_repeated_lines as remove_repeated_lines
     from lmguide.data.pii import Masked as Masked
     from lmguide.data.pii import find_pii as find_pii
     from lmguide.data.pii import mask_corpus as mask_corpus
     from lmguide.data.pii import mask_pii as mask_pii
+    from lmguide.data.search import Contamination as Contamination
+    from lmguide.data.search import CorpusIndex as CorpusIndex
+    from lmguide.data.search import Matches as Matches
     from lmguide.data.splits import split as split
     from lmguide.decoding.sampling import generate as generate
     from lmguide.decoding.sampling import stream as stream

@@ -163,3 +163,12 @@ def test_personal_details_are_masked_and_never_reach_the_report(tmp_path, keep_p
     assert "[EMAIL]" in shown and not any(detail in shown for detail in details)
     for name in (*SPLITS, "removed"):
         assert [detail in str(stored(result, name)) for detail in details] == [keep_pii] * 3
+
+
+def test_near_duplicates_go_before_the_split(notes, paragraphs):
+    copy = f"{max(paragraphs, key=len)} Thank you."
+    sources = notes, lg.read_corpus(texts=[copy])
+    removed = stored(build(*sources, steps=1), "removed")
+    assert removed["reason"][removed["text"].index(copy)] == "near duplicate"
+    kept = build(*sources, steps=1, keep_near_duplicates=True)
+    assert "near duplicate" not in stored(kept, "removed")["reason"]

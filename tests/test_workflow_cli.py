@@ -118,3 +118,13 @@ def test_building_works_in_a_spawned_process(run, tmp_path):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.apply(importlib.import_module("lmguide.workflow.cli").main, [arguments]) == 0
     assert lg.load(tmp_path).recipe.steps == 2
+
+
+def test_search_builds_an_index_and_uses_it_again(tmp_path):
+    (tmp_path / "a.txt").write_text("banana")
+    first = lmguide("search", "ana", "a.txt", "--index", "kept", "--json", cwd=tmp_path)
+    (tmp_path / "a.txt").unlink()
+    again = lmguide("search", "ana", "--index", "kept", "--json", cwd=tmp_path)
+    assert first.stdout == again.stdout and json.loads(again.stdout)["count"] == 2
+    refused = lmguide("search", "ana", "--index", "other", cwd=tmp_path)
+    assert refused.returncode == 1 and "other is not an index" in refused.stderr

@@ -25,6 +25,7 @@ from ..architecture.interface import LanguageModel, Unigram
 from ..architecture.saving import read_manifest
 from ..data.cleaning import Cleaned, fingerprints, reasons_for, sort_out
 from ..data.corpus import batches_of, byte_sizes, each_text, even_sample, read_corpus
+from ..data.dedup import mark_near_duplicates
 from ..data.overlap import Overlap, cut_overlap
 from ..data.pii import mask_corpus, mask_pii
 from ..data.splits import SPLITS, split
@@ -40,12 +41,14 @@ log = logging.getLogger("lmguide")
 
 # %% ../../nbs/09_workflow/01_build.ipynb #3f699f52
 def divide(
-    corpus: Dataset, given: Mapping[str, Dataset], preset: str, seed: int
+    corpus: Dataset, given: Mapping[str, Dataset], preset: str, seed: int, keep_near: bool
 ) -> tuple[Cleaned, dict[str, Dataset]]:
     "Clean a corpus and split it. `given` holds the held-out splits that the user brought."
     reasons = reasons_for(corpus, preset)
     for name, held in given.items():
         reasons[(reasons == "") & _also_in(corpus, held)] = f"also in the {name} data"
+    if not keep_near:
+        mark_near_duplicates(corpus, reasons)
     cleaned = sort_out(corpus, reasons, preset)
     _check_apart(cleaned, given)
     if len(given) == 2:
@@ -207,6 +210,7 @@ def build(
     encoding: str = "utf-8",  # How the files' bytes stand for characters
     text_field: str | None = None,  # The column that holds the text, in a table
     preset: str = "basic",  # The rules for `clean`
+    keep_near_duplicates: bool = False,  # Remove exact copies only
     keep_pii: bool = False,  # Leave e-mail addresses, phone numbers and IP addresses in the text
     device: str | None = None,  # "cpu", "cuda" or "mps"; by default CUDA if present
     progress: bool = True,  # Show a bar in a terminal, or a live loss curve in a notebook
@@ -227,7 +231,7 @@ def build(
 
     held = {"test": test, "validation": validation}
     given = {name: read(source) for name, source in held.items() if source is not None}
-    cleaned, splits = divide(read(*sources), given, preset, seed)
+    cleaned, splits = divide(read(*sources), given, preset, seed, keep_near_duplicates)
     overlap = _set_apart(splits)
     splits["train"] = overlap.kept
 

@@ -55,6 +55,21 @@ def _generate(run: str, prompt: str = "", as_json: bool = False, **options: Any)
         print(printable(piece), end="", flush=True)
 
 
+def _search(
+    phrase: str,
+    sources: Sequence[str] = (),
+    index: str | None = None,
+    as_json: bool = False,
+    **options: Any,
+) -> None:
+    limit = {"limit": options.pop("limit")} if "limit" in options else {}
+    if index is not None and not sources:
+        found = lg.CorpusIndex(index)
+    else:
+        found = lg.CorpusIndex.build(lg.read_corpus(*sources, **options), index)
+    _show(found.search(phrase, **limit), as_json)
+
+
 def _fetch(names: Sequence[str] = ()) -> None:
     from lmguide.data.catalog import catalog
 
@@ -101,6 +116,7 @@ def _build_options(command: argparse.ArgumentParser) -> None:
     add("--validation", metavar="SOURCE", help="text to check on (default: a share of the corpus)")
     add("--test", metavar="SOURCE", help="text to test on (default: a share of the corpus)")
     add("--preset", metavar="P", help="the cleaning rules (default: basic)")
+    add("--keep-near-duplicates", action="store_true", help="remove exact copies only")
     add("--keep-pii", action="store_true", help="do not mask e-mails, phone numbers and IPs")
     _add_reading(command)
     _add_shared(command)
@@ -129,6 +145,16 @@ def _generate_options(command: argparse.ArgumentParser) -> None:
     _add_shared(command)
 
 
+def _search_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("phrase", metavar="PHRASE", help="the exact characters to look for")
+    add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the built-in sample)")
+    add("--index", metavar="DIR", help="keep the index here or, with no SOURCE, search this one")
+    add("--limit", type=int, metavar="N", help="the most documents to list (default: 10)")
+    _add_reading(command)
+    add("--json", dest="as_json", action="store_true", help="print JSON")
+
+
 def _fetch_options(command: argparse.ArgumentParser) -> None:
     what = "a data set in the catalog (default: all of them, and the sample model)"
     command.add_argument("names", nargs="*", metavar="NAME", help=what)
@@ -138,6 +164,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], Callable[..., None], str]] = {
     "build": (_build, _build_options, "Train a model on text, test it, and write a report."),
     "eval": (_eval, _eval_options, "Measure how well a model predicts text."),
     "generate": (_generate, _generate_options, "Print a prompt and a model's continuation of it."),
+    "search": (_search, _search_options, "Count a phrase in a corpus, and show where it is."),
     "fetch": (_fetch, _fetch_options, "Download the book's data ahead of time."),
 }
 

@@ -114,7 +114,7 @@ them.</b> They are masked on this page only.</p>
 {% elif r.masked.values() | sum %}<p>Personal details were replaced by placeholders such as [EMAIL]:
 {{ r.masked | counts }}.</p>
 {% else %}<p>No e-mail addresses, phone numbers or IP addresses were found to mask.</p>{% endif %}
-<p>Empty documents and exact copies were removed, and the rest was divided in three. The model
+<p>Empty documents and copies were removed, and the rest was divided in three. The model
 learned from the <i>train</i> split. The <i>validation</i> split was used to check on it along the
 way. The <i>test</i> split was kept back until the end.</p>
 <table><tr><th></th><th>Documents</th><th>Size</th></tr>
