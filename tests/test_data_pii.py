@@ -53,6 +53,7 @@ def test_each_kind_is_masked_whole(kind, value, around):
         "2024-03-15", "15.03.2024", "03/15/2024 10", "call on 2024-03-15", "2024-03-15 10:30:45",
         "ISBN 978-0-306-40615-7", "0-306-40615-2", "ISBN 0 306 40615 2", "9780306406157",
         "$1,234,567,890", "1914-1918", "3.14159265358", "+12.3456789", "100 200 3000", "02139-4307",
+        "the text 1914-1918 was", "0000000123", "x+1000000",
         "logo@2x.png", "@user.name", "x[2000::2]", "std::vector", "12:30:45",
         "00:1A:2B:3C:4D:5E", "",
     ],
@@ -67,6 +68,42 @@ def test_numbers_side_by_side_are_all_masked():
     assert mask_pii("http://192.0.2.7:80/a 192.0.2.8") == "http://[IP]:80/a [IP]"
     assert mask_pii("Tel: 020 7946 0958 / 020 7946 0959") == "Tel: [PHONE] / [PHONE]"
     assert not re.search("555", mask_pii("202-555-0143 " * 100))
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("hal_202-555-0144.txt ivy@example.org_2.txt", "hal_[PHONE].txt [EMAIL]_2.txt"),
+        ("_ana@example.org_ host_192.0.2.7.log", "_[EMAIL]_ host_[IP].log"),
+        (
+            "Jo 202 555 0143, Al 202 555-0143, Bo (202) 5550143",
+            "Jo [PHONE], Al [PHONE], Bo [PHONE]",
+        ),
+        ("Tel#020 7946 0958 (24 hours), #202-555-0143", "Tel#[PHONE] (24 hours), #[PHONE]"),
+        ("Tel 020 7946 0958 020 7946 0959 2024-03-15", "Tel [PHONE] [PHONE] 2024-03-15"),
+        ("0044 20 7946 0958, Jo+44 7400 123456", "[PHONE], Jo+[PHONE]"),
+        (
+            r'["a\n202-555-0143", "b\t192.0.2.7", "c\nd@e.org"]',
+            r'["a\n[PHONE]", "b\t[IP]", "c\n[EMAIL]"]',
+        ),
+        ("[IPv6:2001:db8::1] client/192.0.2.7/192.0.2.8", "[IPv6:[IP]] client/[IP]/[IP]"),
+        ("ip == '192.0.2.7', conversion 192.0.2.7", "ip == '[IP]', conversion [IP]"),
+        ("nguyễn@example.org(work) o’b@example.org", "[EMAIL](work) [EMAIL]"),
+        (r"ana\_b@example.org ?to=ana%40example.org ana@пример.рф", "[EMAIL] ?to=[EMAIL] [EMAIL]"),
+    ],
+)
+def test_details_in_awkward_places(text, masked):
+    assert mask_pii(text) == masked
+
+
+def test_nested_columns_and_empty_cells():
+    columns = {
+        "text": ["a", None],
+        "to": [["a@example.org"], []],
+        "by": [{"ip": "192.0.2.7"}, None],
+    }
+    expected = columns | {"to": [["[EMAIL]"], []], "by": [{"ip": "[IP]"}, None]}
+    assert mask_corpus(Dataset.from_dict(columns)).corpus.to_dict() == expected
 
 
 def test_the_example_numbers_of_every_country():

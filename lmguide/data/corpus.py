@@ -46,7 +46,7 @@ def _batches(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
     batch, size = [], 0
     for row in rows:
         batch.append(row)
-        size += len(row["text"]) + 200
+        size += len(row["text"] or "") + 200
         if size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -87,7 +87,9 @@ def _plain(value: Any) -> Any:
     "A value as a number, a truth value or a string."
     if isinstance(value, str | float) or (isinstance(value, int) and abs(value) < 2**53):
         return value
-    return json.dumps(value, default=str) if isinstance(value, dict | list) else str(value)
+    if isinstance(value, dict | list):
+        return json.dumps(value, default=str, ensure_ascii=False)
+    return str(value)
 
 
 def _tabulate(documents: Iterable[dict[str, Any]]) -> Dataset:

@@ -26,6 +26,8 @@ _MIXERS = np.random.default_rng(0).integers(2**64, size=32, dtype=np.uint64) | n
 
 def window_hashes(text: str, size: int = PASSAGE) -> np.ndarray:
     "A hash of each run of `size` characters, which must be a power of two."
+    if size.bit_count() != 1:
+        raise ValueError(f"size must be a power of two, not {size}.")
     hashes = np.frombuffer(text.encode("utf-32-le"), np.uint32) * _MIXERS[-1]
     for power in range(size.bit_length() - 1):
         half = 2**power

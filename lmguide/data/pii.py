@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, NamedTuple
 
 import phonenumbers
@@ -23,9 +24,9 @@ from ..foundations.results import Result
 
 # %% ../../nbs/01_data/06_pii.ipynb #2ccf10d0
 Span = tuple[int, int]
-_LETTERS = r"A-Za-z0-9\u00c0-\u052f"  # Latin, Greek and Cyrillic, which put spaces between words
-_DOMAIN = re.compile(rf"@(?:[{_LETTERS}-]{{1,63}}\.){{1,8}}([A-Za-z]{{2,24}})(?![A-Za-z0-9_(])")
-_NAME = re.compile(rf"[{_LETTERS}_][{_LETTERS}_.%+'-]*\Z")
+_LETTERS = r"A-Za-z0-9\u00c0-\u052f\u1e00-\u1eff"  # Latin, Greek and Cyrillic, which use spaces
+_DOMAIN = re.compile(rf"(?:@|%40)(?:[{_LETTERS}-]{{1,63}}\.){{1,8}}([A-Za-zа-я]{{2,24}})")
+_NAME = re.compile(rf"[{_LETTERS}](?:[{_LETTERS}_.%+'’-]|\\_)*\Z")
 _FILE_TYPES = {"png", "jpg", "jpeg", "gif", "svg", "webp", "css", "js"}
 
 
@@ -37,12 +38,13 @@ def emails(text: str) -> Iterator[Span]:
             yield name.start(), domain.end()
 
 # %% ../../nbs/01_data/06_pii.ipynb #697d63de
-_DOTTED = re.compile(
-    r"[0-9](?<![A-Za-z0-9_.].)[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![A-Za-z0-9]|\.[0-9])"
+_DOTTED = re.compile(r"[0-9](?<![A-Za-z0-9.].)[0-9]{0,2}(?:\.[0-9]{1,3}){3}(?![A-Za-z0-9]|\.[0-9])")
+_COLONS = re.compile(  # every address in use starts with a 2, a 3 or an f
+    r"[23fF](?<![A-Za-z0-9].)[0-9A-Fa-f]{3}:[0-9A-Fa-f:.]{1,39}[0-9A-Fa-f](?![A-Za-z0-9])"
 )
-_COLONS = re.compile(r":[0-9A-Fa-f]{0,4}:[0-9A-Fa-f:.]{0,36}[0-9A-Fa-f](?![A-Za-z0-9])")
-_FIRST_GROUP = re.compile(r"(?<![A-Za-z0-9])[23fF][0-9A-Fa-f]{3}\Z")  # as all those in use begin
-_NUMBERING = re.compile(r"(version|release|section|§|\bv|\bver|==|\w/)[\s.:=_'\"]{0,6}\Z", re.I)
+_NUMBERING = re.compile(
+    r"((?i:(?<![a-z])(version|release|section|ver|v)|§)[\s.:=_'\"]{0,6}|\w==|\b[A-Z]\w*/)\Z"
+)
 
 
 def _is_ip(candidate: str) -> bool:
@@ -63,30 +65,30 @@ def ip_addresses(text: str) -> Iterator[Span]:
         if _is_ip(found[0]) and not _follows(_NUMBERING, text, found.start()):
             yield found.span()
     for found in _COLONS.finditer(text):
-        first = _follows(_FIRST_GROUP, text, found.start())
-        is_slice = first and re.fullmatch(r"[0-9]+::[0-9]+", first[0] + found[0])  # x[2000::2]
-        if first and _is_ip(first[0] + found[0]) and not is_slice:
-            yield first.start(), found.end()
+        if _is_ip(found[0]) and not re.fullmatch(r"[0-9]+::[0-9]+", found[0]):  # as in x[2000::2]
+            yield found.span()
 
 # %% ../../nbs/01_data/06_pii.ipynb #87133ecb
 _GAP = r"[ .\u00a0\u2010-\u2013-]"
-_RUN = re.compile(rf"[0-9+(](?<![A-Za-z0-9_$£€#].)\+?(?:(?:[()/]|{_GAP}){{0,3}}[0-9]){{6,}}+")
+_RUN = re.compile(rf"[0-9+(](?<![A-Za-z0-9$£€].)\+?(?:(?:[()/]|{_GAP}){{0,3}}[0-9]){{6,}}+")
 _AMERICAN = re.compile(
     rf"(?<![0-9])(?<![0-9][.-])(?:\+?1{_GAP}?)?"
-    rf"(?:\([0-9]{{3}}\){_GAP}?[0-9]{{3}}{_GAP}|[0-9]{{3}}((?! ){_GAP})[0-9]{{3}}\1)"
+    rf"(?:\([0-9]{{3}}\){_GAP}?[0-9]{{3}}{_GAP}?|[0-9]{{3}}{_GAP}[0-9]{{3}}{_GAP})"
     r"[0-9]{4}(?![0-9]|[.-][0-9])"
 )
 _NATIONAL = re.compile(rf"\(?0[1-9][0-9]{{0,3}}\)?(?:(?:{_GAP}|/){{1,3}}[0-9]{{2,8}}){{1,4}}")
+_TEN_OR_ELEVEN = re.compile(rf"0[1-9](?:{_GAP}?[0-9]){{8,9}}(?= |\Z)")
 _CUE = re.compile(
-    r"(\b(t[eé]l|t[eé]l[eé]f\w+|t[eé]l[eé]phone|phone\w*|fax|mobile?|cell|call|text|whatsapp|тел\w*)"
+    r"(\b(t[eé]l|t[eé]l[eé]f\w+|t[eé]l[eé]phone|ph|phone\w*|fax|mobile?|cell|call|text|whatsapp|тел\w*)"
     r"(\W{1,2}(me|us|number|no|is|at|on))*|电话|電話|전화)\W{0,5}\Z",
     re.I,
 )
 _DATE = re.compile(
     r"[0-9]{4}([./-])[0-9]{1,2}\1[0-9]{1,2}\b|[0-3]?[0-9]([./-])[0-3]?[0-9]\2[12][0-9]{3}\b"
+    r"|(1[5-9]|20)[0-9]{2}[\u2013-](1[5-9]|20)[0-9]{2}\Z"
 )
 
-
+# %% ../../nbs/01_data/06_pii.ipynb #de7a4807
 def _digits(text: str) -> int:
     return sum(map(str.isdigit, text))
 
@@ -97,37 +99,49 @@ def _runs(text: str) -> Iterator[tuple[int, str]]:
         start, run = found.start(), found[0]
         parts = re.split(r"( [/-] | {2,})", run) if _digits(run) > 15 else [run]
         for part in parts:
-            unclosed = part.count("(") > part.count(")") and part[0] == "("
-            yield start + unclosed, part[unclosed:]
+            unclosed = re.search(r"\((?![^()]*\))", part)  # belongs to the sentence around it
+            opened = unclosed.start() if unclosed else len(part)
+            yield from [(start, part[:opened].rstrip()), (start + opened + 1, part[opened + 1 :])]
             start += len(part)
 
 
-def _international_length(run: str) -> int:
-    "How much of a run that starts with + is a phone number, since another number may follow it."
-    ends = [group.end() for group in re.finditer(r"[0-9]+", run[:30])]
-    if re.fullmatch(r"\+[0-9]{1,3}\.[0-9]{1,8}", run):  # a signed decimal
-        return 0
-    for accepts in (phonenumbers.is_valid_number, phonenumbers.is_possible_number):
-        for end in reversed(ends):
-            with suppress(phonenumbers.NumberParseException):
-                if accepts(phonenumbers.parse(run[:end])):
-                    return end
-    return 0
+def _american(run: str) -> Iterator[Span]:
+    for found in _AMERICAN.finditer(run):
+        spaced = re.fullmatch(r"[0-9 ]+", found[0])  # so are the rows of a table
+        if not spaced or phonenumbers.is_valid_number(phonenumbers.parse(found[0], "US")):
+            yield found.span()
 
-# %% ../../nbs/01_data/06_pii.ipynb #de7a4807
+
+def _international(run: str, after_plus: bool) -> Iterator[Span]:
+    "The number at the start of a run, since other digits may follow it."
+    prefix = re.match(r"\(?\+|00" + "|" * after_plus, run)
+    if not prefix or re.fullmatch(r"\+?[0-9]{1,3}\.[0-9]{1,8}", run):  # or a signed decimal
+        return
+    tests = [phonenumbers.is_valid_number] + [phonenumbers.is_possible_number] * ("+" in prefix[0])
+    ends = [group.end() for group in re.finditer(r"[0-9]+", run[:30])]
+    for accepts, end in product(tests, reversed(ends)):
+        with suppress(phonenumbers.NumberParseException):
+            if accepts(phonenumbers.parse(f"+{run[prefix.end() : end]}")):
+                yield 0, end
+                return
+
+
+def _national(run: str, announced: bool) -> Iterator[Span]:
+    if _DATE.match(run):
+        return
+    if announced and _digits(run) > 15:
+        yield from (found.span() for found in _TEN_OR_ELEVEN.finditer(run))
+    elif announced or (_digits(run) in (10, 11) and _NATIONAL.fullmatch(run)):
+        yield 0, len(run)
+
+# %% ../../nbs/01_data/06_pii.ipynb #5ad37b7e
 def phones(text: str) -> Iterator[Span]:
     "Where each phone number starts and ends."
     for start, run in _runs(text):
-        if (digits := _digits(run)) < 7:
-            continue
-        american = [(start + m.start(), start + m.end()) for m in _AMERICAN.finditer(run)]
-        yield from american
-        if (plus := run.find("+", 0, 2)) >= 0 and (length := _international_length(run[plus:])):
-            yield start, start + plus + length
-        elif not american and not _DATE.match(run):
-            national = digits in (10, 11) and _NATIONAL.fullmatch(run)
-            if national or (digits <= 15 and _follows(_CUE, text, start)):
-                yield start, start + len(run)
+        if _digits(run) >= 7:
+            found = [*_american(run), *_international(run, text[start - 1 : start] == "+")]
+            found = found or [*_national(run, announced=bool(_follows(_CUE, text, start)))]
+            yield from ((start + first, start + last) for first, last in found)
 
 # %% ../../nbs/01_data/06_pii.ipynb #70883e47
 class Find(NamedTuple):
@@ -145,6 +159,7 @@ def find_pii(
     text: str,  # One document
 ) -> list[Find]:
     "The `start`, `end` and `kind` of each e-mail address, phone number and IP address, in order."
+    text = re.sub(r"\\[nrt]", "\n\n", text)  # in code and JSON, these escapes end a word
     finds = [Find(*span, kind) for kind, finder in FINDERS.items() for span in finder(text)]
     joined: list[Find] = []
     for find in sorted(finds, key=lambda find: (find.start, -find.end)):
@@ -199,6 +214,10 @@ def mask_corpus(
     corpus, counts = as_corpus(corpus), Counter(dict.fromkeys(FINDERS, 0))
 
     def masked(value: Any) -> Any:
+        if isinstance(value, list):
+            return [masked(item) for item in value]
+        if isinstance(value, dict):
+            return {name: masked(item) for name, item in value.items()}
         if not isinstance(value, str):
             return value
         finds = find_pii(value)

@@ -166,7 +166,8 @@ class Contamination(Result):
     def summary(self) -> dict[str, str]:
         mostly = sum(share > 0.5 for share in self.shares)
         return {
-            "In the corpus": f"{self.share:.1%} of the text, in matches of {self.shortest} or more",
+            "In the corpus": f"{self.share:.1%} of the text",
+            "A match": f"{self.shortest} characters or more, or the whole of a shorter text",
             "Mostly there": f"{mostly:,} of {counted(len(self.shares), 'text')}",
         }
 

@@ -50,7 +50,7 @@ def divide(
     if not keep_near:
         mark_near_duplicates(corpus, reasons)
     cleaned = sort_out(corpus, reasons, preset)
-    _check_apart(cleaned, given)
+    _check_cleaned(cleaned, given)
     if len(given) == 2:
         return cleaned, {"train": cleaned.kept, **given}
     shares: dict[str, Any] = dict.fromkeys(given, 0)  # no share for a split that was given
@@ -74,7 +74,12 @@ def _set_apart(splits: Mapping[str, Dataset]) -> Overlap:
     return overlap
 
 
-def _check_apart(cleaned: Cleaned, given: Mapping[str, Dataset]) -> None:
+def _check_cleaned(cleaned: Cleaned, given: Mapping[str, Dataset]) -> None:
+    if list(cleaned.removed["reason"]).count("near duplicate") > len(cleaned.kept):
+        log.warning(
+            "Most documents were removed as near duplicates. If their small differences matter, "
+            "pass keep_near_duplicates=True (--keep-near-duplicates)."
+        )
     if not len(cleaned.kept):
         raise ValueError(
             "Every document is also in the held-out data. Give other text to train on."
