@@ -252,7 +252,7 @@ def _best_header(head: list[str], separators: str, wanted: str) -> _Header:
     possible = [h for h in found if h.rank < (2,) or not any(o.covers(h.line) for o in found)]
     return max(possible, key=lambda header: header.rank)
 
-
+# %% ../../nbs/01_data/02_readers.ipynb #2a3e08e6
 def _check_header(header: _Header, head: list[str], names: list[str]) -> None:
     "Refuse a header that may be a document, or may have documents above it."
     line, is_named = header.line, header.rank[0] == 2
