@@ -176,8 +176,9 @@ def _may_match(match: Path, pattern: Path, skip: Skip) -> bool:
     dotted = [part for part in pattern.parts if part.startswith(".")]
     for step in [*reversed(match.parents[:-1]), match]:
         named = step.name in pattern.parts or any(fnmatch(step.name, part) for part in dotted)
-        if not named and (step.is_dir() or step.name.startswith(".")) and reason_to_skip(step):
-            skip(str(step), reason_to_skip(step) or "")
+        judged = not named and (step.is_dir() or step.name.startswith("."))
+        if judged and (reason := reason_to_skip(step)):
+            skip(str(step), reason)
             return False
     return True
 

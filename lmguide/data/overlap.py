@@ -72,11 +72,19 @@ class Passages:
         return [int(edge) for run in runs for edge in (run[0], run[-1] + self.size)]
 
 # %% ../../nbs/01_data/09_overlap.ipynb #f407b657
+_MOST_CUT = 0.5
+
+
 @dataclass(frozen=True)
 class Overlap(Cleaned):
     "Training text, without the passages that it shared with held-out text."
 
     share: float  # Of the training text's characters. Above a half, nothing was cut
+
+    @property
+    def too_much_to_cut(self) -> bool:
+        "Whether the shared passages were left in, because they are most of the text."
+        return self.share > _MOST_CUT
 
     def to_dict(self) -> dict[str, Any]:
         cut = {"passages": len(self.removed), "bytes": int(byte_sizes(self.removed).sum())}
@@ -84,7 +92,7 @@ class Overlap(Cleaned):
 
     def summary(self) -> dict[str, str]:
         passages, size = self.to_dict()["cut"].values()
-        if self.share > 0.5:
+        if self.too_much_to_cut:
             return {"Overlap": f"{self.share:.0%} of the training text is also held out"}
         return {"Overlap": f"{counted(passages, 'passage')}, {size:,} bytes, cut from training"}
 
@@ -98,9 +106,10 @@ def cut_overlap(training: Dataset, held_out: Texts) -> Overlap:
         if found := passages.edges(text):
             edges[number] = found
             shared += sum(found[1::2]) - sum(found[::2])
-    pieces, reasons = _cut(training, edges if shared <= total / 2 else {})
+    share = shared / max(total, 1)
+    pieces, reasons = _cut(training, {} if share > _MOST_CUT else edges)
     parts = sort_out(pieces, reasons, "overlap")
-    return Overlap(parts.kept, parts.removed, parts.preset, shared / max(total, 1))
+    return Overlap(parts.kept, parts.removed, parts.preset, share)
 
 # %% ../../nbs/01_data/09_overlap.ipynb #62b2d625
 def _cut(corpus: Dataset, edges: dict[int, list[int]]) -> tuple[Dataset, np.ndarray]:

@@ -65,7 +65,7 @@ def _also_in(corpus: Dataset, other: Dataset) -> np.ndarray:
 
 def _set_apart(splits: Mapping[str, Dataset]) -> Overlap:
     overlap = cut_overlap(splits["train"], chain(*(each_text(splits[name]) for name in SPLITS[1:])))
-    if overlap.share > 0.5:
+    if overlap.too_much_to_cut:
         warnings.warn(
             f"{overlap.share:.0%} of the training text is repeated in the held-out text, "
             "so the test score measures memory.",

@@ -97,11 +97,15 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     command.add_argument("--text-field", metavar="F", help="the column that holds a table's text")
 
 
+def _add_json(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
+
+
 def _add_shared(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--device", metavar="D", help="cpu, cuda or mps (default: cuda if present)"
     )
-    command.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
+    _add_json(command)
 
 # %% ../../nbs/09_workflow/03_cli.ipynb #02bc6dd3
 def _build_options(command: argparse.ArgumentParser) -> None:
@@ -152,7 +156,7 @@ def _search_options(command: argparse.ArgumentParser) -> None:
     add("--index", metavar="DIR", help="keep the index here or, with no SOURCE, search this one")
     add("--limit", type=int, metavar="N", help="the most documents to list (default: 10)")
     _add_reading(command)
-    add("--json", dest="as_json", action="store_true", help="print JSON")
+    _add_json(command)
 
 
 def _fetch_options(command: argparse.ArgumentParser) -> None:

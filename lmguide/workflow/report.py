@@ -120,7 +120,7 @@ way. The <i>test</i> split was kept back until the end.</p>
 <table><tr><th></th><th>Documents</th><th>Size</th></tr>
 {% for name, part in parts.items() %}<tr><td>{{ name }}</td><td>{{ part.documents | number }}</td>
 <td>{{ part.bytes | filesizeformat }}</td></tr>{% endfor %}</table>
-{% if r.overlap.share > 0.5 %}<p><b>Most of the train split is repeated in the other two, so the
+{% if r.overlap.too_much_to_cut %}<p><b>Most of the train split is repeated in the other two, so the
 test below measures memory.</b></p>
 {% elif r.overlap.share %}<p>Some long passages of the train split were also in the other two, and
 would have made the test too easy: {{ r.overlap.summary().Overlap }}.</p>{% endif %}
