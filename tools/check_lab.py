@@ -25,6 +25,14 @@ OPTIONS = [
     "--LabApp.news_url=None", "--LabApp.extension_manager=readonly",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
 ]  # fmt: skip
+PATIENCE = 120_000  # milliseconds
+# The toolbar says "idle" before the file has loaded, and cells that are run then go nowhere.
+READY = """() => {
+    const context = window.jupyterapp?.shell.currentWidget?.context;
+    const kernel = context?.sessionContext.session?.kernel;
+    return context?.isReady && context.sessionContext.isReady
+        && kernel?.connectionStatus === "connected" && kernel.status === "idle";
+}"""
 
 
 @contextmanager
@@ -44,13 +52,13 @@ def lab(folder: Path) -> Iterator[dict]:
 
 
 def main() -> None:
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=PATIENCE)
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, CELLS)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python"}
     with tempfile.TemporaryDirectory() as folder, lab(Path(folder)) as server, browsing([]) as page:
         nbformat.write(notebook, Path(folder, "try.ipynb"))
         page.goto(f"{server['url']}lab/tree/try.ipynb?token={server['token']}")
-        expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
+        page.wait_for_function(READY, timeout=PATIENCE)
         page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
         expect(page.locator(".js-plotly-plot .scatter .point").first).to_be_visible()
         page.locator(".widget-textarea textarea").fill("loud")
