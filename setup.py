@@ -10,6 +10,7 @@ parser = ConfigParser()
 parser.read(root / "settings.ini", encoding="utf-8")
 settings = parser["DEFAULT"]
 notebooks = settings["notebook_requirements"].split()
+ray = settings["ray_requirements"].split()
 development = settings["dev_requirements"].split()
 
 setup(
@@ -22,6 +23,6 @@ setup(
     packages=find_packages(include=["lmguide", "lmguide.*"]),
     package_data={"lmguide": ["py.typed"], "lmguide.data": ["catalog.json"]},
     install_requires=settings["requirements"].split(),
-    extras_require={"notebooks": notebooks, "dev": notebooks + development},
+    extras_require={"notebooks": notebooks, "ray": ray, "dev": notebooks + ray + development},
     entry_points={"console_scripts": settings["console_scripts"].split()},
 )

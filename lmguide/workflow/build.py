@@ -24,9 +24,10 @@ from datasets import Dataset, concatenate_datasets
 from ..architecture.interface import LanguageModel, Unigram
 from ..architecture.saving import read_manifest
 from ..data.cleaning import Cleaned, fingerprints, reasons_for, sort_out
-from ..data.corpus import batches_of, byte_sizes, each_text, even_sample, read_corpus
+from ..data.corpus import byte_sizes, each_text, even_sample, read_corpus
 from ..data.dedup import mark_near_duplicates
 from ..data.overlap import Overlap, cut_overlap
+from ..data.parallel import batches_of
 from ..data.pii import mask_corpus, mask_pii
 from ..data.splits import SPLITS, split
 from ..decoding.sampling import generate
