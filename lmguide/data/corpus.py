@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['MAX_COLUMNS', 'INDEX_MANIFEST', 'Skip', 'Texts', 'write_corpus', 'rows_of', 'byte_sizes', 'reason_to_skip',
-           'each_text', 'as_corpus', 'even_sample', 'read_corpus']
+           'each_text', 'as_corpus', 'even_sample', 'spread_rows', 'read_corpus']
 
 # %% ../../nbs/01_data/01_corpus.ipynb #986d2f78
 import glob
@@ -309,6 +309,12 @@ def even_sample(corpus: Dataset, size: int = 20_000_000) -> Iterator[str]:
     texts = each_text(corpus)
     slices = (text[i : i + length] for text in texts for i in range(0, len(text), length))
     return islice(slices, 0, None, every)
+
+
+def spread_rows(corpus: Dataset, count: int) -> Dataset:
+    "Up to `count` rows from all through a corpus, in order."
+    chosen = np.random.default_rng(0).choice(len(corpus), min(count, len(corpus)), replace=False)
+    return corpus.select(np.sort(chosen))
 
 
 def _literal_documents(texts: Texts) -> Iterator[dict[str, Any]]:
