@@ -2,5 +2,5 @@
 
 from pathlib import Path
 
-NAMES = ["shakespeare", "builds", "pii", "startup"]
+NAMES = ["shakespeare", "builds", "extraction", "pii", "startup"]
 RESULTS = Path(__file__).with_name("results.json")

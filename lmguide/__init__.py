@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 _HOMES = {
     "data.corpus": ["read_corpus"],
     "data.catalog": ["fetch"],
+    "data.crawl": ["crawl", "Crawl"],
     "data.cleaning": ["clean", "Cleaned"],
     "data.pii": ["mask_pii", "find_pii", "mask_corpus", "Masked"],
     "data.dedup": ["deduplicate", "remove_repeated_lines"],
@@ -58,6 +59,8 @@ if TYPE_CHECKING:
     from lmguide.data.cleaning import Cleaned as Cleaned
     from lmguide.data.cleaning import clean as clean
     from lmguide.data.corpus import read_corpus as read_corpus
+    from lmguide.data.crawl import Crawl as Crawl
+    from lmguide.data.crawl import crawl as crawl
     from lmguide.data.dedup import deduplicate as deduplicate
     from lmguide.data.dedup import remove_repeated_lines as remove_repeated_lines
     from lmguide.data.pii import Masked as Masked

@@ -109,9 +109,29 @@ def test_large_text_comes_in_parts_and_a_huge_line_is_refused(tmp_path, monkeypa
     (tmp_path / "a.txt").write_bytes(content.encode())
     parts = texts_in(tmp_path / "a.txt")
     assert len(parts) > 5 and "".join(parts) == content and all(p.endswith("\n") for p in parts)
-    (tmp_path / "a.jsonl").write_bytes(b'"ok"\n"' + b"a" * 200 + b'"\n')
-    with pytest.raises(ValueError, match="line 2 is over 100"):
-        texts_in(tmp_path / "a.jsonl")
+    for name, length in [("a.jsonl", 200), ("a.txt", 101), ("a.txt", 1000)]:
+        (tmp_path / name).write_bytes(b'"ok"\n' * 70 + b"a" * length)
+        with pytest.raises(ValueError, match=f"{name}: line 71 is over 100"):
+            texts_in(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.jsonl"])
+@pytest.mark.parametrize("compression", [".gz", ".bz2", ".xz", ".zst"])
+def test_a_truncated_file_is_reported_with_a_position(tmp_path, name, compression):
+    data = "".join(f'"line {n**3}"\n' for n in range(20_000)).encode()
+    compress = {".gz": gzip.compress, ".bz2": lambda data: bz2.compress(data, 1)}
+    compress[".xz"] = lambda data: lzma.compress(data, preset=0)
+    compress[".zst"] = lambda data: pa.compress(data, "zstd", asbytes=True)
+    (path := tmp_path / (name + compression)).write_bytes(compress[compression](data)[:-100])
+    with pytest.raises(ValueError, match=rf"{path.name}: it is damaged \(after byte \d\d\d,"):
+        texts_in(path)
+
+
+def test_a_decompression_bomb_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("lmguide.data.readers.FREE_BYTES", 1000)
+    (tmp_path / "a.txt.gz").write_bytes(gzip.compress(b"a\n" * 500_000))
+    with pytest.raises(ValueError, match="more than 200 times its size"):
+        texts_in(tmp_path / "a.txt.gz")
 
 
 @pytest.mark.parametrize("separator", ",;\t")

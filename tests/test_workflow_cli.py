@@ -86,6 +86,7 @@ def test_generate_prints_the_librarys_text_without_control_characters(run, call)
         (["eval", "."], "has no lmguide.json"),
         (["generate"], "RUN"),
         (["fetch", "nothing"], "not in the catalog"),
+        (["crawl", "notes.txt"], "not a web address"),
         (["fly"], "invalid choice"),
     ],
 )

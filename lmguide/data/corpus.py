@@ -27,16 +27,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from datasets import Dataset
+from tqdm.auto import tqdm
 
-from .parallel import BATCH_BYTES, batches_of, write_batches
+from .parallel import BATCH_BYTES, Workers, batches_of, check_workers, write_batches
 from lmguide.data.readers import (
     SUFFIXES,
+    WEB,
     NoTextError,
     arrow_records,
     format_suffix,
     read_file,
     with_text,
 )
+from .webpages import read_pages, with_main_text
 
 # %% ../../nbs/01_data/01_corpus.ipynb #02f7d3e7
 def _batches(rows: Iterable[dict[str, Any]]) -> Iterator[list[dict[str, Any]]]:
@@ -139,6 +142,8 @@ def reason_to_skip(path: Path) -> str | None:
         return "installed or generated files" if generated else None
     if not path.is_file():
         return "not a regular file"
+    if path.suffix == ".unfinished":
+        return "an unfinished crawl"
     return None if format_suffix(path) in SUFFIXES else "not a known kind of text"
 
 # %% ../../nbs/01_data/01_corpus.ipynb #4cf27851
@@ -197,14 +202,15 @@ def _file_documents(
             skip(str(path), "already read")
             continue
         seen.add(real)
-        name = os.fsencode(path).decode(errors="replace")
+        name, web = os.fsencode(path).decode(errors="replace"), format_suffix(path) in WEB
+        records = read_pages(path, encoding, skip) if web else read_file(path, text_field, encoding)
         try:
-            for place, fields in read_file(path, text_field, encoding):
+            for place, fields in records:
                 yield fields | {"source": fields.get("source") or name + place}
         except NoTextError:
             if path == Path(source).expanduser():
                 raise
-            skip(str(path), "no text column")
+            skip(str(path), "past the limits for a web page" if web else "no text column")
         except ValueError as error:
             if Path(source).expanduser().is_dir():
                 hint = f"To leave it out, give a pattern such as '{Path(source, '**', '*.txt')}'."
@@ -358,8 +364,10 @@ def read_corpus(
     text_field: str | None = None,  # The column that holds the text, in a table
     encoding: str = "utf-8",  # How the files' bytes stand for characters
     skipped: dict[str, str] | None = None,  # If given, gains every skipped path, with the reason
+    workers: Workers = None,  # Processes for web pages, or "ray"; by default every core if it pays
 ) -> Dataset:
     "Read documents into a corpus. With no source and no texts, read the built-in sample."
+    check_workers(workers)
     skipped = {} if skipped is None else skipped
 
     def documents() -> Iterator[dict[str, Any]]:
@@ -369,6 +377,7 @@ def read_corpus(
         elif not sources:
             yield from _sample_documents()
 
-    corpus = _tabulate(documents())
+    with tqdm(documents(), "Reading", unit=" documents", delay=2, disable=None) as counted:
+        corpus = _tabulate(with_main_text(counted, workers))
     _report(corpus, sources, skipped)
     return corpus

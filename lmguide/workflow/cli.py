@@ -70,6 +70,13 @@ def _search(
     _show(found.search(phrase, **limit), as_json)
 
 
+def _crawl(seeds: Sequence[str], as_json: bool = False, **options: Any) -> None:
+    _show(result := lg.crawl(*seeds, **options), as_json)
+    if not result.pages:
+        causes = (f"{url} ({reason})" for url, reason in result.skipped.items())
+        raise ValueError(f"No page was saved: {next(causes, f'stopped by {result.stopped}')}.")
+
+
 def _fetch(names: Sequence[str] = ()) -> None:
     from lmguide.data.catalog import catalog
 
@@ -158,6 +165,21 @@ def _search_options(command: argparse.ArgumentParser) -> None:
     _add_reading(command)
     _add_json(command)
 
+# %% ../../nbs/09_workflow/03_cli.ipynb #44163026
+def _crawl_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("seeds", nargs="+", metavar="URL", help="an address to start from")
+    add("--out", metavar="PATH", help="the file or folder to save to (default: crawl.warc.gz)")
+    add("--max-pages", type=int, metavar="N", help="the most pages to save (default: 100)")
+    add("--max-depth", type=int, metavar="N", help="the most links from a seed (default: 3)")
+    add("--max-bytes", type=int, metavar="N", help="the most to download (default: 100000000)")
+    add("--seconds", type=float, metavar="N", help="the time for this run (default: 300)")
+    add("--delay", type=float, metavar="S", help="seconds between requests to a site (default: 1)")
+    add("--timeout", type=float, metavar="S", help="the most seconds for a request (default: 20)")
+    add("--other-sites", action="store_true", help="follow links that leave the seeds' sites")
+    add("--contact", metavar="ADDRESS", help="a web or e-mail address to give to the sites")
+    _add_json(command)
+
 
 def _fetch_options(command: argparse.ArgumentParser) -> None:
     what = "a data set in the catalog (default: all of them, and the sample model)"
@@ -169,6 +191,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], Callable[..., None], str]] = {
     "eval": (_eval, _eval_options, "Measure how well a model predicts text."),
     "generate": (_generate, _generate_options, "Print a prompt and a model's continuation of it."),
     "search": (_search, _search_options, "Count a phrase in a corpus, and show where it is."),
+    "crawl": (_crawl, _crawl_options, "Follow links from some pages, and save them as WARC."),
     "fetch": (_fetch, _fetch_options, "Download the book's data ahead of time."),
 }
 
