@@ -14,11 +14,18 @@ _HOMES = {
     "data.corpus": ["read_corpus"],
     "data.catalog": ["fetch"],
     "data.crawl": ["crawl", "Crawl"],
-    "data.cleaning": ["clean", "Cleaned"],
+    "data.cleaning": ["Cleaned"],
+    "data.filters": ["clean"],
+    "data.languages": ["language_of", "Languages"],
+    "data.rules": ["Gopher", "C4"],
+    "data.blocklist": ["Blocklist"],
+    "data.quality": ["Junk", "Quality"],
     "data.pii": ["mask_pii", "find_pii", "mask_corpus", "Masked"],
     "data.dedup": ["deduplicate", "remove_repeated_lines"],
     "data.search": ["CorpusIndex", "Matches", "Contamination"],
     "data.splits": ["split"],
+    "data.audit": ["audit", "Audit"],
+    "data.mixing": ["mix", "Mixed"],
     "tokenization.words": ["Tokenizer"],
     "tokenization.vocabularies": ["train_tokenizer", "load_tokenizer"],
     "architecture.interface": ["LanguageModel"],
@@ -55,18 +62,29 @@ if TYPE_CHECKING:
     from lmguide.architecture.scoring import logprob as logprob
     from lmguide.architecture.transformer import Transformer as Transformer
     from lmguide.architecture.transformer import TransformerConfig as TransformerConfig
+    from lmguide.data.audit import Audit as Audit
+    from lmguide.data.audit import audit as audit
+    from lmguide.data.blocklist import Blocklist as Blocklist
     from lmguide.data.catalog import fetch as fetch
     from lmguide.data.cleaning import Cleaned as Cleaned
-    from lmguide.data.cleaning import clean as clean
     from lmguide.data.corpus import read_corpus as read_corpus
     from lmguide.data.crawl import Crawl as Crawl
     from lmguide.data.crawl import crawl as crawl
     from lmguide.data.dedup import deduplicate as deduplicate
     from lmguide.data.dedup import remove_repeated_lines as remove_repeated_lines
+    from lmguide.data.filters import clean as clean
+    from lmguide.data.languages import Languages as Languages
+    from lmguide.data.languages import language_of as language_of
+    from lmguide.data.mixing import Mixed as Mixed
+    from lmguide.data.mixing import mix as mix
     from lmguide.data.pii import Masked as Masked
     from lmguide.data.pii import find_pii as find_pii
     from lmguide.data.pii import mask_corpus as mask_corpus
     from lmguide.data.pii import mask_pii as mask_pii
+    from lmguide.data.quality import Junk as Junk
+    from lmguide.data.quality import Quality as Quality
+    from lmguide.data.rules import C4 as C4
+    from lmguide.data.rules import Gopher as Gopher
     from lmguide.data.search import Contamination as Contamination
     from lmguide.data.search import CorpusIndex as CorpusIndex
     from lmguide.data.search import Matches as Matches

@@ -7,8 +7,6 @@ from lmguide.data.blocklist import (
 import numpy as np
 import pytest
 
-import lmguide as lg
-
 
 def test_hits_equal_one_plain_search_for_each_entry():
     rng = np.random.default_rng(0)

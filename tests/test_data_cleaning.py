@@ -2,7 +2,6 @@
 
 from lmguide.data.cleaning import (
     Dataset,
-    clean,
     np,
 )
 import pytest
@@ -12,7 +11,7 @@ import lmguide as lg
 
 def test_only_empty_documents_and_exact_copies_go():
     varied = ["def f():\n    pass\n", "a\n\nb\n\nc", "雨ニモマケズ", "مرحبا", "!!!", "Red", "red "]
-    cleaned = clean(["red", "", "blue", "red", " \n", "", *varied])
+    cleaned = lg.clean(["red", "", "blue", "red", " \n", "", *varied])
     assert list(cleaned.kept["text"]) == ["red", "blue", *varied]
     assert list(cleaned.removed["reason"]) == ["empty", "duplicate", "empty", "empty"]
     assert cleaned.removed[1]["source"] == "texts:4"
@@ -22,18 +21,31 @@ def test_only_empty_documents_and_exact_copies_go():
 @pytest.mark.parametrize("seed", range(3))
 def test_agrees_with_a_dictionary(seed):
     texts = [str(n) for n in np.random.default_rng(seed).integers(2000, size=3000)]
-    cleaned = clean(texts)
+    cleaned = lg.clean(texts)
     assert list(cleaned.kept["text"]) == list(dict.fromkeys(texts))
     assert len(cleaned.kept) + len(cleaned.removed) == len(texts)
-    again = clean(cleaned.kept)
+    again = lg.clean(cleaned.kept)
     assert len(again.removed) == 0 and "Kept" in str(again)
 
 
 def test_a_users_reason_column_is_not_lost():
     corpus = lg.read_corpus(Dataset.from_dict({"text": ["a", "a"], "reason": ["x", "y"]}))
-    assert clean(corpus).removed[0]["original_reason"] == "y"
+    removed = lg.clean(corpus).removed
+    assert removed[0]["original_reason"] == "y"
+    assert lg.clean(removed.select([0, 0])).removed[0]["original_reason"] == "y"
 
 
-def test_unknown_preset():
-    with pytest.raises(ValueError, match="Choose 'basic'"):
-        clean(["a"], preset="strict")
+def test_a_saved_folder_is_whole_and_reads_back_as_what_was_kept(tmp_path, monkeypatch):
+    cleaned = lg.clean(["<b>Ring 202-555-0143"] * 2 + ["b"])
+    with monkeypatch.context() as patched, pytest.raises(ZeroDivisionError):
+        patched.setattr("lmguide.data.cleaning.write_json", lambda *arguments: 1 / 0)
+        cleaned.save(tmp_path / "out")
+    assert not list(tmp_path.iterdir())
+    cleaned.save(tmp_path / "out")
+    for source in (tmp_path, tmp_path / "out", tmp_path / "out/**/*.parquet"):
+        with pytest.warns(UserWarning, match="removed by cleaning"):
+            assert lg.read_corpus(source).to_dict() == cleaned.kept.to_dict()
+    body = (tmp_path / "out/removed/report.html").read_text("utf-8").split("<body>")[-1]
+    assert "&lt;b&gt;Ring [PHONE]" in body and "555-0143" not in body and "<b>" not in body
+    with pytest.raises(FileExistsError, match="not empty"):
+        cleaned.save(tmp_path / "out")

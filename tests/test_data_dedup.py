@@ -79,5 +79,5 @@ def test_only_repeated_lines_go():
     assert list(remove_repeated_lines(["a\n\nb\n\nc"], 0).kept["text"]) == ["a\n\nb\n\nc"]
     found = remove_repeated_lines(["menu\nno\none", " menu\nno\ntwo\ntwo", "menu"], shortest=3)
     assert list(found.kept["text"]) == ["menu\nno\none", "no\ntwo"]
-    assert list(found.removed["text"]) == [" menu\ntwo", "menu"]
-    assert list(found.removed["source"]) == ["texts:2", "texts:3"]
+    assert list(found.trimmed["text"]) == [" menu\ntwo"] and list(found.removed["text"]) == ["menu"]
+    assert [found.trimmed[0]["source"], found.removed[0]["source"]] == ["texts:2", "texts:3"]

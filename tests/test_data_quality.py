@@ -11,8 +11,6 @@ from lmguide.data.quality import (
     np,
     zlib,
 )
-from functools import partial
-
 import pytest
 
 import lmguide as lg

@@ -14,7 +14,7 @@ import lmguide as lg
 
 
 def passages(text, count):
-    found = re.findall(r"(?s)\S.{2000}.*?(?=\n\n)", text)  # each runs to the end of a paragraph
+    found = re.findall(r"(?s)\S.{2000}.*?(?=\n\n)", text)  # to the end of a paragraph
     return found[len(found) // 20 : -len(found) // 10 : max(1, len(found) // count)]
 
 

@@ -5,7 +5,6 @@ from lmguide.workflow.build import (
     SPLITS,
     build,
     log,
-    pq,
     xz_bits_per_byte,
 )
 import html
@@ -15,6 +14,7 @@ import shutil
 import subprocess
 from dataclasses import replace
 
+import pyarrow.parquet as pq
 import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer

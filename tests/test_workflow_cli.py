@@ -2,6 +2,7 @@
 
 from lmguide.workflow.cli import (
     COMMANDS,
+    Path,
     json,
     lg,
     logging,
@@ -87,6 +88,11 @@ def test_generate_prints_the_librarys_text_without_control_characters(run, call)
         (["generate"], "RUN"),
         (["fetch", "nothing"], "not in the catalog"),
         (["crawl", "notes.txt"], "not a web address"),
+        (["clean", "--out", "a", "--preset", "wet"], "Choose 'basic' or 'web'"),
+        (["clean", "--out", "a", "--languages", "English"], "not a language code"),
+        (["clean", "--out", "..", "nowhere.txt"], "not empty"),
+        (["audit", "--workers", "many"], "workers must be"),
+        (["audit", "--out", ".."], "exists"),
         (["fly"], "invalid choice"),
     ],
 )
@@ -119,6 +125,24 @@ def test_building_works_in_a_spawned_process(run, tmp_path):
     with multiprocessing.get_context("spawn").Pool(1) as pool:
         assert pool.apply(importlib.import_module("lmguide.workflow.cli").main, [arguments]) == 0
     assert lg.load(tmp_path).recipe.steps == 2
+
+
+def test_clean_and_audit(call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    texts = ["Write to ana@example.org about the dog."] * 2 + ["Der Hund schläft hier.", "Spam!"]
+    Path("a.json").write_text(json.dumps(texts))
+    Path("words").write_text("spam")
+    options = ["--blocklist", "words", "--json", "--workers", 1]
+    status, out, _ = call("clean", "a.json", "--out=b", "--languages=en", "--mask-pii", *options)
+    assert not status and [*json.loads(out)["removed"]] == [
+        "duplicate",
+        "language: de",
+        "blocklist",
+    ]
+    assert lg.read_corpus("b/kept.parquet")["text"][:] == ["Write to [EMAIL] about the dog."]
+    found = json.loads(call("audit", "a.json", "--test=a.json", "--out=a.html", *options)[1])
+    assert (found["blocked"], found["pii"]["email"], found["contamination"]["share"]) == (1, 2, 1)
+    assert "What is in this corpus" in Path("a.html").read_text("utf-8")
 
 
 def test_search_builds_an_index_and_uses_it_again(tmp_path):

@@ -12,21 +12,21 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import compress
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from datasets import Dataset
 
-from .cleaning import Cleaned, basic_reasons, fingerprints, sort_out
-from .corpus import Texts, as_corpus, each_text, rows_of, write_corpus
+from .cleaning import Cleaned, basic_reasons, cut_lines, seen_before, sort_out
+from .corpus import Texts, as_corpus, each_text, write_corpus
+from .languages import UNSPACED
+from .parallel import Workers, batches_of, map_rows
 from ..foundations.files import scratch_file
 
 # %% ../../nbs/01_data/13_dedup.ipynb #b15e9735
-# Thai and Lao, Tibetan and Burmese, Khmer, and the scripts of China and Japan.
-_UNSPACED = r"\u0e00-\u0eff\u0f00-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff00-\uffef"
-_HAS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\s{_UNSPACED}]+")
+_HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 
 
 def word_hashes(text: str) -> np.ndarray:
@@ -75,12 +75,18 @@ def chance_of_meeting(similarity: Any, rows: int) -> Any:
     return 1 - (1 - similarity**rows) ** (DRAWS // rows)
 
 # %% ../../nbs/01_data/13_dedup.ipynb #0c8384f1
-def _signatures(corpus: Dataset) -> np.ndarray:
+def _signed(row: dict[str, Any]) -> dict[str, Any]:
+    return {"signature": signature(shingles(row["text"] or "")).tobytes()}
+
+
+def _signatures(corpus: Dataset, workers: Workers) -> np.ndarray:
     "[document, 128], on disk."
-    found = np.memmap(scratch_file(".minhash"), np.uint32, "w+", shape=(len(corpus), DRAWS))
-    for number, text in enumerate(each_text(corpus)):
-        found[number] = signature(shingles(text))
-    return np.asarray(found)
+    schema, path = pa.schema({"signature": pa.binary()}), scratch_file(".minhash")
+    signed = map_rows(corpus.select_columns("text"), _signed, schema, "Hashing", workers)
+    with path.open("wb") as file:
+        for batch in batches_of(signed):
+            file.writelines(batch["signature"].to_pylist())
+    return np.asarray(np.memmap(path, np.uint32, "r", shape=(len(corpus), DRAWS)))
 
 
 def _shelves(signatures: np.ndarray, threshold: float) -> np.ndarray:
@@ -98,12 +104,12 @@ def _shelves(signatures: np.ndarray, threshold: float) -> np.ndarray:
     return np.asarray(shelves)
 
 # %% ../../nbs/01_data/13_dedup.ipynb #72bba95b
-def originals(corpus: Dataset, threshold: float = 0.75) -> np.ndarray:
+def originals(corpus: Dataset, threshold: float = 0.75, workers: Workers = None) -> np.ndarray:
     "For each document, the earlier one that it nearly copies, or -1 if there is none."
     found = np.full(len(corpus), -1)
     if len(corpus) < 2:
         return found
-    signatures, texts = _signatures(corpus), corpus["text"]
+    signatures, texts = _signatures(corpus, workers), corpus["text"]
     shelves, kept = _shelves(signatures, threshold), defaultdict[tuple[int, int], list[int]](list)
     shingled = lru_cache(maxsize=16)(lambda number: shingles(texts[number] or ""))
     for number in np.flatnonzero(shelves.max(axis=1) >= 0).tolist():
@@ -121,21 +127,24 @@ def originals(corpus: Dataset, threshold: float = 0.75) -> np.ndarray:
     return found
 
 # %% ../../nbs/01_data/13_dedup.ipynb #1be00a8d
-def mark_near_duplicates(corpus: Dataset, reasons: np.ndarray, threshold: float = 0.75) -> None:
+def mark_near_duplicates(
+    corpus: Dataset, reasons: np.ndarray, threshold: float = 0.75, workers: Workers = None
+) -> None:
     "Add a reason to go for the near duplicates among the documents that have none yet."
     if not 0 < threshold <= 1:
         raise ValueError(f"threshold must be above 0 and at most 1, not {threshold!r}.")
     staying = np.flatnonzero(reasons == "")
-    reasons[staying[originals(corpus.select(staying), threshold) >= 0]] = "near duplicate"
+    reasons[staying[originals(corpus.select(staying), threshold, workers) >= 0]] = "near duplicate"
 
 
 def deduplicate(
     corpus: Texts,  # What to search
     threshold: float = 0.75,  # The Jaccard similarity, over runs of five words, that makes a copy
+    workers: Workers = None,  # How many processes, or "ray"; by default every core if it pays
 ) -> Cleaned:
     "Remove empty documents, exact copies and near copies. The first of each stays."
     corpus = as_corpus(corpus)
-    mark_near_duplicates(corpus, reasons := basic_reasons(corpus), threshold)
+    mark_near_duplicates(corpus, reasons := basic_reasons(corpus), threshold, workers)
     return sort_out(corpus, reasons, "deduplicate")
 
 # %% ../../nbs/01_data/13_dedup.ipynb #c73ed9f4
@@ -143,25 +152,23 @@ def remove_repeated_lines(
     corpus: Texts,  # What to search
     shortest: int = 30,  # Lines with fewer characters than this always stay
 ) -> Cleaned:
-    "Remove each line that has occurred before. `removed` holds the lines, with their sources."
+    "Cut each line that has occurred before. `trimmed` holds the lines, with their sources."
     corpus, shortest = as_corpus(corpus), max(shortest, 1)
     lines = (line.strip() for text in each_text(corpus) for line in text.split("\n"))
-    hashes = fingerprints(line for line in lines if len(line) >= shortest)
-    repeats = np.ones(len(hashes), dtype=bool)
-    repeats[np.unique(hashes, return_index=True)[1]] = False
+    seen = iter(seen_before(line for line in lines if len(line) >= shortest))
+    reasons, changed = np.full(len(corpus), "", dtype=object), []
 
-    def rows(repeated: bool) -> Iterator[dict[str, Any]]:
-        verdicts = iter(repeats)
-        for row in rows_of(corpus):
-            lines = (row["text"] or "").split("\n")
-            chosen = [
-                (len(line.strip()) >= shortest and next(verdicts)) == repeated for line in lines
-            ]
-            if (text := "\n".join(compress(lines, chosen))).strip():
-                yield row | {"text": text}
+    def edits() -> Iterator[dict[str, Any]]:
+        for number, text in enumerate(each_text(corpus)):
+            kept, cut = list[str](), list[str]()
+            for line in text.split("\n"):
+                (cut if len(line.strip()) >= shortest and next(seen) else kept).append(line)
+            if cut and not "".join(kept).strip():
+                reasons[number] = "repeated lines"
+            elif cut:
+                changed.append(number)
+                yield {"text": "\n".join(kept), "cut": "\n".join(cut)}
 
-    kept, removed = (
-        write_corpus(rows(side), corpus.features.arrow_schema) for side in (False, True)
-    )
-    reasons = np.full(len(removed), "repeated lines", dtype=object)
-    return Cleaned(kept, sort_out(removed, reasons, "lines").removed, "lines")
+    made = write_corpus(edits(), pa.schema({"text": pa.string(), "cut": pa.string()}))
+    edited, trimmed = cut_lines(corpus, np.array(changed), made)
+    return sort_out(edited, reasons, "lines", trimmed=trimmed)

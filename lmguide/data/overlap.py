@@ -121,7 +121,7 @@ def _cut(corpus: Dataset, edges: dict[int, list[int]]) -> tuple[Dataset, np.ndar
     def pieces() -> Iterator[dict[str, Any]]:
         for number, row in enumerate(rows_of(corpus)):
             for place, (start, end) in enumerate(pairwise([0, *edges.get(number, []), None])):
-                if text := row["text"][start:end]:
+                if text := (row["text"] or "")[start:end]:
                     reasons.append("passage also in held-out data" if place % 2 else "")
                     yield row | {"text": text}
 

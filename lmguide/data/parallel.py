@@ -9,6 +9,7 @@ __all__ = ['BATCH_BYTES', 'Step', 'Workers', 'small_batches', 'batches_of', 'wri
 # %% ../../nbs/01_data/15_parallel.ipynb #3acbe570
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -70,6 +71,8 @@ def _as_worker(parent: int, step: Step, schema: Any, batch: Any) -> Any:
     if os.getpid() != parent:  # Ctrl-C is the parent's to answer, and it stops the workers
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if torch := sys.modules.get("torch"):  # its threads were left behind in the parent
+            torch.set_num_threads(1)
     return _on_batch(step, schema, batch)
 
 
@@ -125,6 +128,12 @@ def _beginning(corpus: Dataset, step: Step, schema: Any) -> Iterator[Any]:
             return
 
 
+def _may_share() -> bool:
+    "A worker cannot start workers, and a process that has used a GPU cannot be copied."
+    torch = sys.modules.get("torch")
+    return not multiprocess.current_process().daemon and not (torch and torch.cuda.is_initialized())
+
+
 def check_workers(workers: Workers) -> None:
     "Refuse a value that is not a way to share out work."
     if workers not in (None, "ray") and not (isinstance(workers, int) and workers > 0):
@@ -156,5 +165,5 @@ def map_rows(
     if len(begun) == len(corpus):
         return begun
     rest = corpus.select(range(len(begun), len(corpus)))
-    sharing = 1 if workers == 1 or multiprocess.current_process().daemon else cores()
+    sharing = cores() if workers is None and _may_share() else 1
     return concatenate_datasets([begun, _on_cores(rest, step, schema, label, sharing)])

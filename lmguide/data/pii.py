@@ -9,7 +9,6 @@ __all__ = ['Span', 'FINDERS', 'emails', 'ip_addresses', 'phones', 'Find', 'find_
 # %% ../../nbs/01_data/12_pii.ipynb #3ab285eb
 import ipaddress
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,9 +16,11 @@ from itertools import product
 from typing import Any, NamedTuple
 
 import phonenumbers
+import pyarrow as pa
 from datasets import Dataset
 
-from .corpus import Texts, as_corpus, rows_of, write_corpus
+from .corpus import Texts, as_corpus, column_of
+from .parallel import Workers, map_rows
 from ..foundations.results import Result
 
 # %% ../../nbs/01_data/12_pii.ipynb #2ccf10d0
@@ -207,11 +208,11 @@ def describe_pii(counts: dict[str, int]) -> str:
     return ", ".join(f"{name} {counts[kind]:,}" for kind, name in names.items())
 
 
-def mask_corpus(
-    corpus: Texts,  # What to mask
-) -> Masked:
-    "Mask every column of strings in a corpus, and count what was masked."
-    corpus, counts = as_corpus(corpus), Counter(dict.fromkeys(FINDERS, 0))
+_COUNTS = {kind: f"masked {kind}" for kind in FINDERS}
+
+
+def _mask_row(row: dict[str, Any]) -> dict[str, Any]:
+    counts = dict.fromkeys(_COUNTS.values(), 0)
 
     def masked(value: Any) -> Any:
         if isinstance(value, list):
@@ -220,9 +221,20 @@ def mask_corpus(
             return {name: masked(item) for name, item in value.items()}
         if not isinstance(value, str):
             return value
-        finds = find_pii(value)
-        counts.update(find.kind for find in finds)
+        for find in (finds := find_pii(value)):
+            counts[_COUNTS[find.kind]] += 1
         return _replace(value, finds)
 
-    rows = ({name: masked(value) for name, value in row.items()} for row in rows_of(corpus))
-    return Masked(write_corpus(rows, corpus.features.arrow_schema), dict(counts))
+    return masked(row) | counts
+
+# %% ../../nbs/01_data/12_pii.ipynb #29be40f1
+def mask_corpus(
+    corpus: Texts,  # What to mask
+    workers: Workers = None,  # How many processes, or "ray"; by default every core if it pays
+) -> Masked:
+    "Mask every column of strings in a corpus, and count what was masked."
+    corpus, added = as_corpus(corpus), list(_COUNTS.values())
+    schema = pa.schema([*corpus.features.arrow_schema, *((name, pa.int32()) for name in added)])
+    done = map_rows(corpus, _mask_row, schema, "Masking", workers)
+    counts = {kind: int(column_of(done, name).sum()) for kind, name in _COUNTS.items()}
+    return Masked(done.remove_columns(added), counts)

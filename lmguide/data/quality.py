@@ -29,7 +29,7 @@ def _passages(examples: Texts, size: int, keep: float) -> list[str]:
     found = [passage for text in texts for passage in blocks(text, _SIZE) if passage.strip()]
     if len(found) < 20:
         raise ValueError(
-            f"The examples are too few to set a limit. Give 20 or more, or {20 * _SIZE:,} characters."
+            f"The examples are too few to set a limit. Give 20, or {20 * _SIZE:,} characters."
         )
     return found
 

@@ -134,7 +134,8 @@ _NOTICES = (
 _CITATION = re.compile(r"\[(?:\d*|edit|citation needed)\]")
 _ENDINGS = (".", "?", "!", '"', "'")
 _SENTENCE = re.compile(  # the start of a line, or a stop that does not follow an initial or a title
-    r"^\s*\S|(?:[!?]|\.(?<!\b[A-Z]\.)(?<!\b(?:M[rs]|Dr|St)\.)(?<!Mrs\.)(?<!\.\.))[^\w\s]*[ \t]+(?=\S)",
+    r"^[ \t]*\S|(?:[!?]|\.(?<!\b[A-Z]\.)(?<!\b(?:M[rs]|Dr|St)\.)(?<!Mrs\.)(?<!\.\.))"
+    r"[^\w\s]{0,3}[ \t]+(?=\S)",
     re.M,
 )
 

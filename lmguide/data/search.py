@@ -7,7 +7,6 @@ __all__ = ['INDEX_FORMAT', 'block', 'Hit', 'Matches', 'furthest', 'Span', 'longe
 
 # %% ../../nbs/01_data/18_search.ipynb #66f17353
 import mmap
-import tempfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ from datasets import Dataset
 from pydivsufsort import divsufsort
 
 from .corpus import INDEX_MANIFEST, Texts, as_corpus, each_text, rows_of
-from ..foundations.files import read_json, reading, scratch_file, write_json
+from ..foundations.files import atomic_folder, read_json, reading, scratch_file, write_json
 from ..foundations.results import Result, counted
 
 # %% ../../nbs/01_data/18_search.ipynb #807078c6
@@ -182,16 +181,9 @@ INDEX_FORMAT = 1
 
 
 def _write_index(corpus: Dataset, folder: Path, shard_bytes: int) -> None:
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise FileExistsError(f"{folder} is not empty. Choose another folder for the index.")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".", suffix=".draft", dir=folder.parent) as scratch:
-        draft = Path(scratch, "index")
+    with atomic_folder(folder) as draft:
         shards = _write_shards(corpus, draft, shard_bytes)
         write_json(draft / INDEX_MANIFEST, {"format": INDEX_FORMAT, "shards": shards})
-        if folder.exists():
-            folder.rmdir()
-        draft.rename(folder)
 
 
 def _open_shards(folder: Path) -> list[_Shard]:

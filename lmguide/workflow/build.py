@@ -18,21 +18,28 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow.parquet as pq
 from datasets import Dataset, concatenate_datasets
 
 from ..architecture.interface import LanguageModel, Unigram
 from ..architecture.saving import read_manifest
-from ..data.cleaning import Cleaned, fingerprints, reasons_for, sort_out
-from ..data.corpus import byte_sizes, each_text, even_sample, read_corpus
-from ..data.dedup import mark_near_duplicates
+from ..data.cleaning import Cleaned, fingerprints
+from lmguide.data.corpus import (
+    byte_sizes,
+    column_of,
+    each_text,
+    even_sample,
+    read_corpus,
+    write_parquet,
+)
+from ..data.filters import clean
 from ..data.overlap import Overlap, cut_overlap
-from ..data.parallel import batches_of
+from ..data.parallel import Workers
 from ..data.pii import mask_corpus, mask_pii
+from ..data.search import CorpusIndex
 from ..data.splits import SPLITS, split
 from ..decoding.sampling import generate
 from ..evaluation.perplexity import perplexity, surprise
-from ..foundations.files import atomic, write_text
+from ..foundations.files import write_text
 from ..training.recipes import Recipe
 from ..training.runs import as_recipe
 from ..training.trainer import text_fingerprint, train
@@ -42,15 +49,11 @@ log = logging.getLogger("lmguide")
 
 # %% ../../nbs/09_workflow/01_build.ipynb #3f699f52
 def divide(
-    corpus: Dataset, given: Mapping[str, Dataset], preset: str, seed: int, keep_near: bool
+    corpus: Dataset, given: Mapping[str, Dataset], seed: int, **cleaning: Any
 ) -> tuple[Cleaned, dict[str, Dataset]]:
     "Clean a corpus and split it. `given` holds the held-out splits that the user brought."
-    reasons = reasons_for(corpus, preset)
-    for name, held in given.items():
-        reasons[(reasons == "") & _also_in(corpus, held)] = f"also in the {name} data"
-    if not keep_near:
-        mark_near_duplicates(corpus, reasons)
-    cleaned = sort_out(corpus, reasons, preset)
+    filters = [_Among(held, f"also in the {name} data") for name, held in given.items()]
+    cleaned = clean(corpus, filters=filters, **cleaning)
     _check_cleaned(cleaned, given)
     if len(given) == 2:
         return cleaned, {"train": cleaned.kept, **given}
@@ -58,10 +61,15 @@ def divide(
     return cleaned, {**split(cleaned.kept, seed=seed, **shares), **given}
 
 # %% ../../nbs/09_workflow/01_build.ipynb #aa690481
-def _also_in(corpus: Dataset, other: Dataset) -> np.ndarray:
-    "Which documents are in `other` too, apart from white space at their ends."
-    ours, theirs = (fingerprints(map(str.strip, each_text(c))) for c in (corpus, other))
-    return np.isin(ours, theirs) & (ours != fingerprints([""]))
+class _Among:
+    "A filter for the documents of a corpus, apart from white space at their ends."
+
+    def __init__(self, corpus: Dataset, reason: str) -> None:
+        self.reason = reason
+        self.hashes = set(fingerprints(filter(None, map(str.strip, each_text(corpus)))).tolist())
+
+    def __call__(self, text: str) -> str:
+        return self.reason if fingerprints([text.strip()])[0] in self.hashes else ""
 
 
 def _set_apart(splits: Mapping[str, Dataset]) -> Overlap:
@@ -76,20 +84,22 @@ def _set_apart(splits: Mapping[str, Dataset]) -> Overlap:
 
 
 def _check_cleaned(cleaned: Cleaned, given: Mapping[str, Dataset]) -> None:
-    if list(cleaned.removed["reason"]).count("near duplicate") > len(cleaned.kept):
+    reasons = Counter(column_of(cleaned.removed, "reason"))
+    if reasons["near duplicate"] > len(cleaned.kept):
         log.warning(
             "Most documents were removed as near duplicates. If their small differences matter, "
             "pass keep_near_duplicates=True (--keep-near-duplicates)."
         )
     if not len(cleaned.kept):
-        raise ValueError(
-            "Every document is also in the held-out data. Give other text to train on."
-        )
-    if len(given) == 2 and (shared := _also_in(given["test"], given["validation"]).sum()):
-        raise ValueError(
-            f"The test data shares {shared:,} of its documents with the validation data. "
-            "Remove them from one of the two."
-        )
+        [(reason, _)] = reasons.most_common(1)
+        raise ValueError(f"Every document was removed ({reason}). Give other text to train on.")
+    if len(given) == 2:
+        shared = [*filter(_Among(given["validation"], "shared"), each_text(given["test"]))]
+        if shared:
+            raise ValueError(
+                f"The test data shares {len(shared):,} of its documents with the validation data. "
+                "Remove them from one of the two."
+            )
 
 # %% ../../nbs/09_workflow/01_build.ipynb #870e3660
 def xz_bits_per_byte(texts: Dataset) -> float:
@@ -133,6 +143,7 @@ def _assess(lm: LanguageModel, folder: Path, splits: Mapping[str, Dataset], **da
         parameters=sum(parameter.numel() for parameter in lm.parameters()),
         recipe=lm.recipe,
         history=lm.history,
+        contamination=CorpusIndex.build(splits["train"]).contamination(test),
         test=perplexity(lm, test),
         baselines={
             "unigram": perplexity(unigram, test, stride=unigram.context).bits_per_byte,
@@ -184,22 +195,23 @@ def _compare_text(run: Recipe | str | Path | None, splits: Mapping[str, Dataset]
             )
 
 
-def _write_parquet(corpus: Dataset, path: Path) -> None:
-    schema = corpus.features.arrow_schema
-    with atomic(path) as draft, pq.ParquetWriter(draft, schema, compression="zstd") as writer:
-        for batch in batches_of(corpus):
-            writer.write_table(batch)
-
-
 def _store(result: Build, texts: Mapping[str, Dataset]) -> dict[str, Any]:
     "Write the text and the report. Returns the figures, and no text, for `lmguide.json`."
     for name, corpus in texts.items():
-        _write_parquet(corpus, result.path / "data" / f"{name}.parquet")
+        write_parquet(corpus, result.path / "data" / f"{name}.parquet")
     write_text(result.path / "report.html", render(result))
     figures = result.to_dict()
     return {
         name: figures[name]
-        for name in ("masked", "cleaning", "overlap", "splits", "test", "baselines")
+        for name in (
+            "masked",
+            "cleaning",
+            "overlap",
+            "splits",
+            "contamination",
+            "test",
+            "baselines",
+        )
     }
 
 # %% ../../nbs/09_workflow/01_build.ipynb #efadc2d8
@@ -215,9 +227,10 @@ def build(
     test: Any = None,  # A source to test on, in place of a share of the corpus
     encoding: str = "utf-8",  # How the files' bytes stand for characters
     text_field: str | None = None,  # The column that holds the text, in a table
-    preset: str = "basic",  # The rules for `clean`
+    preset: str = "basic",  # The rules for `clean`: "basic" or "web"
     keep_near_duplicates: bool = False,  # Remove exact copies only
     keep_pii: bool = False,  # Leave e-mail addresses, phone numbers and IP addresses in the text
+    workers: Workers = None,  # Processes that prepare the text, or "ray"; by default every core
     device: str | None = None,  # "cpu", "cuda" or "mps"; by default CUDA if present
     progress: bool = True,  # Show a bar in a terminal, or a live loss curve in a notebook
 ) -> Build:
@@ -228,16 +241,18 @@ def build(
     seed = (recipe.seed if recipe else 0) if seed is None else seed
 
     def read(*sources: Any) -> Dataset:
-        corpus = read_corpus(*sources, text_field=text_field, encoding=encoding, skipped=skipped)
+        reading: dict[str, Any] = {"text_field": text_field, "encoding": encoding}
+        corpus = read_corpus(*sources, **reading, skipped=skipped, workers=workers)
         if keep_pii:
             return corpus
-        masked = mask_corpus(corpus)
+        masked = mask_corpus(corpus, workers)
         pii.update(masked.counts)
         return masked.corpus
 
     held = {"test": test, "validation": validation}
     given = {name: read(source) for name, source in held.items() if source is not None}
-    cleaned, splits = divide(read(*sources), given, preset, seed, keep_near_duplicates)
+    cleaning = {"preset": preset, "near_duplicates": not keep_near_duplicates, "workers": workers}
+    cleaned, splits = divide(read(*sources), given, seed, **cleaning)
     overlap = _set_apart(splits)
     splits["train"] = overlap.kept
 
@@ -245,7 +260,9 @@ def build(
         log.info("Scoring the test split and writing the report")
         data = {"skipped": skipped, "masked": dict(pii), "cleaned": cleaned, "overlap": overlap}
         results.append(_assess(lm, folder, splits, **data))
-        removed = concatenate_datasets([cleaned.removed, overlap.removed])
+        removed = concatenate_datasets(
+            [cleaned.removed, overlap.removed, *filter(None, [cleaned.trimmed])]
+        )
         return _store(results[0], {**splits, "removed": removed})
 
     _compare_text(earlier, splits)

@@ -16,11 +16,13 @@ import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NoReturn
 
 import lmguide as lg
+from ..foundations.files import check_unused
 
 # %% ../../nbs/09_workflow/03_cli.ipynb #825ce39b
 def printable(text: object) -> str:
@@ -41,8 +43,8 @@ def _eval(run: str, sources: Sequence[str] = (), as_json: bool = False, **option
     lm, test = lg.load(run, device=options.pop("device", None)), Path(run, "data/test.parquet")
     if not sources and not test.expanduser().exists():
         raise ValueError(f"{run} has no test split. Name the text to score after the folder.")
-    reading = {name: options.pop(name) for name in ("encoding", "text_field") if name in options}
-    corpus = lg.read_corpus(*sources, **reading) if sources else lg.read_corpus(test)
+    read = _reader(options)
+    corpus = read(*sources) if sources else lg.read_corpus(test)
     _show(lg.perplexity(lm, corpus, **options), as_json)
 
 
@@ -62,7 +64,7 @@ def _search(
     as_json: bool = False,
     **options: Any,
 ) -> None:
-    limit = {"limit": options.pop("limit")} if "limit" in options else {}
+    limit = _taken(options, "limit")
     if index is not None and not sources:
         found = lg.CorpusIndex(index)
     else:
@@ -76,7 +78,51 @@ def _crawl(seeds: Sequence[str], as_json: bool = False, **options: Any) -> None:
         causes = (f"{url} ({reason})" for url, reason in result.skipped.items())
         raise ValueError(f"No page was saved: {next(causes, f'stopped by {result.stopped}')}.")
 
+# %% ../../nbs/09_workflow/03_cli.ipynb #9e4a4606
+def _taken(options: dict[str, Any], *names: str) -> dict[str, Any]:
+    return {name: options.pop(name) for name in names if name in options}
 
+
+def _reader(options: dict[str, Any]) -> Callable[..., Any]:
+    "`read_corpus` with the options that are its own. `workers` is left for the next step too."
+    workers = options.get("workers")
+    return partial(lg.read_corpus, **_taken(options, "encoding", "text_field"), workers=workers)
+
+
+def _clean(
+    out: str,
+    sources: Sequence[str] = (),
+    like: str | None = None,
+    mask_pii: bool = False,
+    as_json: bool = False,
+    **options: Any,
+) -> None:
+    check_unused(Path(out).expanduser())  # before the work, and not after it
+    corpus = (read := _reader(options))(*sources)
+    if mask_pii:
+        logging.getLogger("lmguide").info(masked := lg.mask_corpus(corpus, options.get("workers")))
+        corpus = masked.corpus
+    filters = [] if like is None else [lg.Quality(read(like), corpus)]
+    (cleaned := lg.clean(corpus, filters=filters, **options)).save(out)
+    _show(cleaned, as_json)
+
+
+def _audit(
+    sources: Sequence[str] = (),
+    out: str | None = None,
+    test: str | None = None,
+    as_json: bool = False,
+    **options: Any,
+) -> None:
+    if out is not None and os.path.lexists(Path(out).expanduser()):
+        raise FileExistsError(f"{out} exists. Choose another name for the page.")
+    read = _reader(options)
+    found = lg.audit(read(*sources), None if test is None else read(test), **options)
+    if out is not None:
+        found.save(out)
+    _show(found, as_json)
+
+# %% ../../nbs/09_workflow/03_cli.ipynb #02bc6dd3
 def _fetch(names: Sequence[str] = ()) -> None:
     from lmguide.data.catalog import catalog
 
@@ -86,7 +132,7 @@ def _fetch(names: Sequence[str] = ()) -> None:
         logging.getLogger("lmguide").info("Preparing the sample model")
         lg.sample_model()
 
-# %% ../../nbs/09_workflow/03_cli.ipynb #9e4a4606
+# %% ../../nbs/09_workflow/03_cli.ipynb #44163026
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         super().__init__(argument_default=argparse.SUPPRESS, **settings)
@@ -104,6 +150,13 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     command.add_argument("--text-field", metavar="F", help="the column that holds a table's text")
 
 
+def _add_workers(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--workers", type=lambda n: int(n) if n.isdecimal() else n, metavar="N",
+        help="processes to use, or ray for a running cluster (default: every core)",
+    )  # fmt: skip
+
+
 def _add_json(command: argparse.ArgumentParser) -> None:
     command.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
 
@@ -114,7 +167,7 @@ def _add_shared(command: argparse.ArgumentParser) -> None:
     )
     _add_json(command)
 
-# %% ../../nbs/09_workflow/03_cli.ipynb #02bc6dd3
+# %% ../../nbs/09_workflow/03_cli.ipynb #b22b0f7d
 def _build_options(command: argparse.ArgumentParser) -> None:
     add, budget = command.add_argument, command.add_mutually_exclusive_group().add_argument
     add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the built-in sample)")
@@ -126,9 +179,10 @@ def _build_options(command: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace the run that --out holds")
     add("--validation", metavar="SOURCE", help="text to check on (default: a share of the corpus)")
     add("--test", metavar="SOURCE", help="text to test on (default: a share of the corpus)")
-    add("--preset", metavar="P", help="the cleaning rules (default: basic)")
+    add("--preset", metavar="P", help="the cleaning rules: basic or web (default: basic)")
     add("--keep-near-duplicates", action="store_true", help="remove exact copies only")
     add("--keep-pii", action="store_true", help="do not mask e-mails, phone numbers and IPs")
+    _add_workers(command)
     _add_reading(command)
     _add_shared(command)
 
@@ -165,7 +219,7 @@ def _search_options(command: argparse.ArgumentParser) -> None:
     _add_reading(command)
     _add_json(command)
 
-# %% ../../nbs/09_workflow/03_cli.ipynb #44163026
+# %% ../../nbs/09_workflow/03_cli.ipynb #a6778537
 def _crawl_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("seeds", nargs="+", metavar="URL", help="an address to start from")
@@ -180,6 +234,38 @@ def _crawl_options(command: argparse.ArgumentParser) -> None:
     add("--contact", metavar="ADDRESS", help="a web or e-mail address to give to the sites")
     _add_json(command)
 
+# %% ../../nbs/09_workflow/03_cli.ipynb #791112a3
+def _add_corpus(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the built-in sample)")
+    lists = command.add_mutually_exclusive_group().add_argument
+    lists(
+        "--blocklist", metavar="FILE", help="words to look for, one on each line, in place of C4's"
+    )
+    lists("--no-blocklist", dest="blocklist", action="store_const", const=[], help="use no list")
+    _add_workers(command)
+    _add_reading(command)
+    _add_json(command)
+
+
+def _clean_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--out", required=True, metavar="DIR", help="a new folder for the kept and removed text")
+    add("--preset", metavar="P", help="the cleaning rules: basic or web (default: basic)")
+    add("--languages", metavar="L", help="codes to keep, such as en,de, or all")
+    add("--min-inlinks", type=int, metavar="N", help="the links that a page needs from the others")
+    add("--like", metavar="SOURCE", help="keep only text that resembles these examples")
+    near = "remove near duplicates (default: only under the web preset)"
+    add("--near-duplicates", action=argparse.BooleanOptionalAction, help=near)
+    add("--mask-pii", action="store_true", help="mask e-mails, phone numbers and IPs")
+    _add_corpus(command)
+
+
+def _audit_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--out", metavar="FILE", help="write the whole audit to this HTML page")
+    command.add_argument("--test", metavar="SOURCE", help="text that should not be in the corpus")
+    _add_corpus(command)
+
 
 def _fetch_options(command: argparse.ArgumentParser) -> None:
     what = "a data set in the catalog (default: all of them, and the sample model)"
@@ -190,6 +276,8 @@ COMMANDS: dict[str, tuple[Callable[..., None], Callable[..., None], str]] = {
     "build": (_build, _build_options, "Train a model on text, test it, and write a report."),
     "eval": (_eval, _eval_options, "Measure how well a model predicts text."),
     "generate": (_generate, _generate_options, "Print a prompt and a model's continuation of it."),
+    "clean": (_clean, _clean_options, "Sort a corpus into what to keep and what to remove."),
+    "audit": (_audit, _audit_options, "Describe what is in a corpus."),
     "search": (_search, _search_options, "Count a phrase in a corpus, and show where it is."),
     "crawl": (_crawl, _crawl_options, "Follow links from some pages, and save them as WARC."),
     "fetch": (_fetch, _fetch_options, "Download the book's data ahead of time."),

@@ -12,10 +12,12 @@ from typing import Any
 
 from ..data.cleaning import Cleaned
 from ..data.overlap import Overlap
-from ..data.pii import describe_pii, mask_pii
+from ..data.pages import page
+from ..data.pii import describe_pii
+from ..data.search import Contamination
 from ..evaluation.perplexity import Perplexity, Surprise
 from ..foundations.plots import COLOURS, figure, highlight
-from ..foundations.results import Html, Result
+from ..foundations.results import Result
 from ..training.loop import History
 from ..training.recipes import Recipe
 
@@ -30,6 +32,7 @@ class Build(Result):
     cleaned: Cleaned  # What was kept and removed
     overlap: Overlap  # What was then cut from the train split, because held-out text has it too
     splits: dict[str, dict[str, int]]  # The documents and bytes in each split
+    contamination: Contamination  # How much of the test split is still in the train split
     parameters: int  # The size of the model
     recipe: Recipe  # Every choice that training made
     history: History  # How training went
@@ -52,6 +55,7 @@ class Build(Result):
             **({"Masked": describe_pii(self.masked)} if any(self.masked.values()) else {}),
             **self.cleaned.summary(),
             **(self.overlap.summary() if self.overlap.share else {}),
+            "Seen": f"{self.contamination.share:.1%} of the test text is in the training text",
             "Model": f"{self.parameters:,} parameters, {self.recipe.vocab_size:,} tokens",
             "Trained": self.history.summary()["Trained"],
             "Test": f"{self.test.bits_per_byte:.3f} bits per byte ({rivals}; lower is better)",
@@ -84,24 +88,7 @@ def passes(result: Build) -> float:
     return bytes_read / result.splits["train"]["bytes"]
 
 # %% ../../nbs/09_workflow/02_report.ipynb #e6eb952c
-_HEAD = """<!doctype html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:;
-  script-src 'unsafe-inline'; style-src 'unsafe-inline'">
-<link rel="icon" href="data:,"><title>Language model report: {{ r.path.name | masked }}</title>
-<style>
-body { font: 17px/1.6 system-ui, sans-serif; color: #1f2933; background: white;
-  max-width: 46rem; margin: 2.5rem auto; padding: 0 1rem; }
-h1 { line-height: 1.2; letter-spacing: -0.02em; } h2 { margin-top: 2.6rem; }
-table { border-collapse: collapse; margin: 1rem 0; font-size: 0.9em; }
-td, th { text-align: left; padding: 0.25rem 1.2rem 0.25rem 0; border-bottom: 1px solid #e4e7eb;
-  vertical-align: top; overflow-wrap: anywhere; }
-.lead { font-size: 1.15em; } .note, summary { color: #52606d; font-size: 0.9em; }
-.text { background: #f8fafc; padding: 0.8rem 1rem; margin: 1rem 0; font-size: 0.92em;
-  white-space: pre-wrap; overflow-wrap: anywhere; }
-</style></head><body>
-<h1>A language model of your text</h1>
+_OPENING = """<h1>A language model of your text</h1>
 <p class="lead">This model has {{ r.parameters | number }} parameters, and was trained on a
 corpus of {{ r.splits.train.bytes | filesizeformat }} for
 {{ "%.1f" % last.seconds }} seconds. <b>{{ verdict }}</b></p>
@@ -114,7 +101,8 @@ them.</b> They are masked on this page only.</p>
 {% elif r.masked.values() | sum %}<p>Personal details were replaced by placeholders such as [EMAIL]:
 {{ r.masked | counts }}.</p>
 {% else %}<p>No e-mail addresses, phone numbers or IP addresses were found to mask.</p>{% endif %}
-<p>Empty documents and copies were removed, and the rest was divided in three. The model
+<p>Empty documents and copies were removed{% if r.cleaned.preset == "web" %}, the filters for web
+pages were applied{% endif %}, and the rest was divided in three. The model
 learned from the <i>train</i> split. The <i>validation</i> split was used to check on it along the
 way. The <i>test</i> split was kept back until the end.</p>
 <table><tr><th></th><th>Documents</th><th>Size</th></tr>
@@ -127,10 +115,10 @@ would have made the test too easy: {{ r.overlap.summary().Overlap }}.</p>{% endi
 <p class="note">A long document is cut into blocks, which count as documents in the splits.
 The text of each split, and all that was removed, is in the run's <code>data</code> folder.</p>
 {% if removed %}<details><summary>The first documents that were removed</summary><table>
-{% for row in removed %}<tr><td>{{ row.source | masked }}</td><td>{{ row.reason }}</td>
-<td>{{ (row.text | masked)[:100] }}</td></tr>{% endfor %}</table></details>{% endif %}
+{% for row in removed %}<tr><td>{{ row.source | preview }}</td><td>{{ row.reason }}</td>
+<td>{{ row.text | preview }}</td></tr>{% endfor %}</table></details>{% endif %}
 {% if r.skipped %}<details><summary>Skipped while reading: {{ r.skipped | length }}</summary><table>
-{% for name, reason in (r.skipped.items() | list)[:200] %}<tr><td>{{ name | masked }}</td>
+{% for name, reason in (r.skipped.items() | list)[:200] %}<tr><td>{{ name | preview }}</td>
 <td>{{ reason }}</td></tr>{% endfor %}</table></details>{% endif %}
 
 <h2>2. The tokens</h2>
@@ -147,7 +135,7 @@ Here is how it cuts a passage:</p>
 <p>At each step the model guessed the next token at every place in some text, and was adjusted to
 guess better. The <i>loss</i> measures how wrong it was. If the validation loss turns upwards, the
 model has begun to learn its text by heart, so the version with the lowest one was kept.</p>
-{{ curve }}
+{{ r.history.plot() | chart }}
 <p>{% if passes < 1 %}Training had time for about {{ "%.2g" % (100 * passes) if passes < 0.1
 else "%.0f" % (100 * passes) }}% of the text.
 {% else %}Training went through the text about {{ "%.1f" % passes }} times.{% endif %}
@@ -163,7 +151,7 @@ _TESTING = """<h2>4. The test</h2>
 byte, and this model needs <b>{{ "%.2f" % r.test.bits_per_byte }}</b> for the test split. For
 comparison, a <i>unigram</i> model knows how common each token is and nothing else, and <i>xz</i>
 is a compression program that finds repeats in the test text.</p>
-{{ rivals }}
+{{ r.plot() | chart }}
 <p>The model's <i>perplexity</i> is {{ "%.1f" % r.test.perplexity }}: it was typically as unsure of
 the next token as if it had been choosing among that many equally likely ones. Its first choice was
 right {{ "%.0f" % (100 - 100 * r.test.error_rate) }}% of the time.
@@ -171,6 +159,10 @@ right {{ "%.0f" % (100 - 100 * r.test.error_rate) }}% of the time.
 vocabulary, and the model did not have to spell them, so these figures are too good.</b>{% endif %}
 {% if not r.test.intervals %}<b>The test split is very short, so these figures are rough.</b>
 {% endif %}</p>
+<p>A search of the train split found {{ "%.1f" % (100 * r.contamination.share) }}% of the test text
+there, in stretches of {{ r.contamination.shortest }} characters or more.
+{% if r.contamination.share > 0.1 %}<b>That is enough to flatter the score.</b>
+{% else %}Stock phrases account for a few percent in most text.{% endif %}</p>
 <details><summary>The figures in full</summary>{{ r.test | html }}</details>
 <p>In this passage from the test split, the darker a token is, the more it surprised the model.
 Hover over one to see its cost in bits.</p>
@@ -184,14 +176,15 @@ A model this small imitates a style. It does not know what is true.</p>
 <p>For more, run <code>lmguide generate</code> with this folder and some words of your own.</p>
 <p class="note">Made by lmguide. This page quotes from the text, so share it only as widely as you
 would share that. The samples use temperature 0.7 and top-p 0.95.</p>
-</body></html>
 """
 
 # %% ../../nbs/09_workflow/02_report.ipynb #bcc04ecd
 def render(result: Build) -> str:
     "The report of a build, as one self-contained page."
     cleaning, removed = result.cleaned.to_dict(), result.cleaned.removed
-    return _template().render(
+    return page(
+        f"Language model report: {result.path.name}",
+        _OPENING + _MAKING + _TESTING,
         r=result,
         verdict=verdict(result),
         passes=passes(result),
@@ -199,22 +192,4 @@ def render(result: Build) -> str:
         parts=result.splits | {f"removed: {k}": v for k, v in cleaning["removed"].items()},
         removed=removed.select(range(min(10, len(removed)))),
         tokens=highlight(result.passage.pieces[:60]),
-        curve=_embed(result.history.plot(), with_library=True),
-        rivals=_embed(result.plot(), with_library=False),
     )
-
-# %% ../../nbs/09_workflow/02_report.ipynb #82111477
-def _template() -> Any:
-    from jinja2 import Environment, StrictUndefined
-
-    environment = Environment(autoescape=True, undefined=StrictUndefined)
-    environment.filters["number"] = "{:,}".format
-    environment.filters["html"] = lambda result: result._repr_html_()
-    environment.filters["masked"] = lambda text: mask_pii(text.encode(errors="replace").decode())
-    environment.filters["counts"] = describe_pii
-    return environment.from_string(_HEAD + _MAKING + _TESTING)
-
-
-def _embed(chart: Any, with_library: bool) -> Html:
-    config = {"displayModeBar": False, "responsive": True}
-    return Html(chart.to_html(config, full_html=False, include_plotlyjs=with_library))
