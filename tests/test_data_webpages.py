@@ -4,13 +4,14 @@ from lmguide.data.webpages import (
     MAX_PAGE_BYTES,
     MAX_TAGS,
     _extract,
+    io,
     outlinks,
     pa,
     parse,
     read_pages,
 )
 import gzip
-import io
+import zlib
 
 import pytest
 
@@ -52,6 +53,8 @@ def test_replies_as_servers_send_them(tmp_path):
         record_of(html_of(RUSSIAN, "<meta charset=windows-1251>").encode("cp1251")),
         record_of(html_of("It’s so.").encode("cp1252"), f"{kind}; charset=iso-8859-1"),
         record_of(b""),
+        record_of(f"<p>{PROSE}é".encode()[:-1], f"{kind}; charset=UTF-8"),
+        record_of(zlib.compress(page), f"{kind}\r\nContent-Encoding: deflate"),
     ]
     others = [
         record_of(page, status=404),
@@ -68,7 +71,12 @@ def test_replies_as_servers_send_them(tmp_path):
     )
     with pytest.warns(UserWarning, match=counts):
         corpus = lg.read_corpus(tmp_path)
-    assert list(corpus["text"]) == [PROSE.strip()] * 6 + [RUSSIAN.strip()] * 2 + ["It’s so.", ""]
+    assert list(corpus["text"]) == [PROSE.strip()] * 6 + [RUSSIAN.strip()] * 2 + [
+        "It’s so.",
+        "",
+        f"{PROSE}\ufffd",
+        PROSE.strip(),
+    ]
     assert corpus[0] == {
         "text": PROSE.strip(),
         "source": f"{tmp_path / 'a.WARC'}:8",

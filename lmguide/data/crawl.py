@@ -151,7 +151,7 @@ def _log(file: BinaryIO, outcome: Visit, reply: Reply | None, downloader: Polite
     file.write(_packed(WarcRecordType.metadata, json.dumps(entry).encode(), about))
     file.flush()
 
-
+# %% ../../nbs/01_data/05_crawl.ipynb #dc245656
 def _records(file: BinaryIO) -> Iterator[WarcRecord]:
     "Each whole record, with the file left at the end of it."
     while True:
@@ -252,10 +252,8 @@ def _run(
             outcome, reply = visit(place, downloader)
         except LimitError as limit:
             put_off[place.url] = frontier.waiting.pop(place.url)
-            if (
-                site := site_of(place.url)
-            ) not in logged:  # the next run must know how long to wait
-                logged.add(site)
+            if site_of(place.url) not in logged:  # the next run must know how long to wait
+                logged.add(site_of(place.url))
                 _log(file, replace(place, problem=str(limit), again=True), None, downloader)
             stopped = None if str(limit) == "seconds" else str(limit)
             continue
@@ -350,7 +348,7 @@ def crawl(
     _check_limits(max_bytes=(max_bytes, 1, math.inf), seconds=(seconds, 0.001, day))
     _check_limits(delay=(delay, 0, day), timeout=(timeout, 0.001, day))
     frontier = Frontier(urls, max_depth, other_sites)
-    downloader = PoliteDownloader(urls, delay, seconds, timeout, max_bytes, contact)
+    downloader = PoliteDownloader(urls, delay, seconds, timeout, max_bytes, contact=contact)
     with _archive(path, urls) as file:
         _replay(file, frontier, downloader)
         with tqdm(

@@ -195,21 +195,13 @@ class Downloader:
     "Makes one request at a time, within limits on pace, time and bytes."
 
     def __init__(
-        self,
-        seeds: list[str],
-        delay: float,
-        seconds: float,
-        timeout: float,
-        max_bytes: float,
-        contact: str = "",
+        self, seeds: list[str], delay: float, seconds: float, timeout: float, max_bytes: float
     ) -> None:
         self.guard, self.timeout, self.deadline = Guard(seeds), timeout, time.time() + seconds
         self.max_bytes, self.received = max_bytes, 0
-        self.delays, self.ready = (
-            defaultdict[str, float](lambda: delay),
-            defaultdict[str, float](float),
-        )
-        self.agent = f"{AGENT}/{version('lmguide')}" + (f" (+{contact})" if contact else "")
+        self.delays = defaultdict[str, float](lambda: delay)
+        self.ready = defaultdict[str, float](float)
+        self.agent = f"{AGENT}/{version('lmguide')}"
         # A connection is made for one name, and must not be used again for another.
         self.transport = httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
 
@@ -219,20 +211,17 @@ class Downloader:
     def get(self, url: str, limit: int, html_only: bool = False) -> Reply:
         "The reply to one request, with its body cut off just past `limit` bytes."
         site = site_of(url)
-        time.sleep(
-            max(0, self.ready[site] - time.time()) if self.ready[site] < self.deadline else 0
-        )
-        if (left := self.deadline - max(time.time(), self.ready[site])) <= 0:
+        start = max(time.time(), self.ready[site])
+        if (left := self.deadline - start) <= 0:
             raise LimitError("seconds")
+        time.sleep(max(0, start - time.time()))
         try:
             reply = self._exchange(url, limit, html_only, min(self.timeout, left))
         except (httpx.TransportError, OSError) as error:
             if time.time() >= self.deadline:
                 raise LimitError("seconds") from None
-            timed_out = isinstance(error, httpx.TimeoutException)
-            raise UnreachableError(
-                "timed out" if timed_out else f"no reply: {error!s:.100}"
-            ) from None
+            slow = isinstance(error, httpx.TimeoutException)
+            raise UnreachableError("timed out" if slow else f"no reply: {error!s:.100}") from None
         finally:
             self.rest(site)
         self.rest(site, retry_after(reply.headers.get("Retry-After", "")))
@@ -247,11 +236,8 @@ class Downloader:
             settings = {"trace": watch, "timeout": httpx.Timeout(seconds).as_dict()}
             with closing(_send(self.transport, url, addresses, self.agent, **settings)) as response:
                 is_html = response.headers.get("Content-Type", "").lower().startswith(HTML_TYPES)
-                for part in (
-                    response.iter_raw()
-                    if response.is_success and (is_html or not html_only)
-                    else []
-                ):
+                wanted = response.is_success and (is_html or not html_only)
+                for part in response.iter_raw() if wanted else []:
                     if self.received + len(part) > self.max_bytes:
                         raise LimitError("max_bytes")
                     self.received += len(part)
@@ -273,9 +259,9 @@ def _robots_text(downloader: Downloader, url: str) -> str:
         elif reply.status >= 400:
             return ""
         else:
-            with suppress(OSError):
-                return unpacked(reply.message())[:_ROBOTS_BYTES].decode("utf-8-sig", "replace")
-            raise NoPageError("a body that cannot be unpacked")
+            return unpacked(reply.body, reply.headers)[:_ROBOTS_BYTES].decode(
+                "utf-8-sig", "replace"
+            )
     raise NoPageError("too many redirects")
 
 
@@ -293,10 +279,11 @@ def _robots(downloader: Downloader, url: str, tries: int = TRIES) -> Protego | N
 
 # %% ../../nbs/01_data/06_fetching.ipynb #5f6a0230
 class PoliteDownloader(Downloader):
-    "Asks only for what robots.txt allows."
+    "Says who sent it, and asks only for what robots.txt allows."
 
-    def __init__(self, *limits: Any, **named: Any) -> None:
+    def __init__(self, *limits: Any, contact: str = "", **named: Any) -> None:
         super().__init__(*limits, **named)
+        self.agent += f" (+{contact})" if contact else ""
         self.robots = cache(partial(_robots, self))
 
     def page(self, url: str) -> Reply:

@@ -8,6 +8,8 @@ __all__ = ['MAX_LINKS', 'MAX_PAGE_BYTES', 'MAX_TAGS', 'HTML_TYPES', 'DEPTH_HEADE
            'with_main_text']
 
 # %% ../../nbs/01_data/04_webpages.ipynb #a61afba5
+import io
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -20,6 +22,7 @@ from urllib.parse import urljoin
 
 import httpx
 import pyarrow as pa
+from fastwarc.stream_io import ChunkedReader
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
 
 from .parallel import Workers, batches_of, map_rows, write_batches
@@ -82,6 +85,9 @@ def decoded(html: bytes, charset: str | None = None) -> str:
         return ""
     likely = [charset or "utf-8", "utf-8"]
     page = UnicodeDammit(html, user_encodings=likely, is_html=True, smart_quotes_to="html")
+    guessed = not (page.original_encoding or "").startswith("utf")
+    if guessed and (charset or page.declared_html_encoding) == "utf-8":
+        return html.decode(errors="replace")  # as browsers do, so one bad byte spoils no more
     return page.unicode_markup or ""
 
 # %% ../../nbs/01_data/04_webpages.ipynb #fa639a07
@@ -106,6 +112,8 @@ def _whole_records(file: Any) -> Iterator[tuple[int, Any, bytes]]:
         raise OSError(f"record {whole + 1}: {error}{place}") from None
 
 # %% ../../nbs/01_data/04_webpages.ipynb #91d7a022
+_TOO_LARGE = f"over {MAX_PAGE_BYTES:,} bytes"
+_CODECS = {"gzip": "gzip", "deflate": "gzip", "br": "brotli", "zstd": "zstd"}
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 
 
@@ -122,16 +130,26 @@ def new_record(kind: WarcRecordType, block: bytes) -> WarcRecord:
     return record
 
 
-def unpacked(reply: bytes, undo: Any = "all") -> bytes:
-    "The body of an HTTP reply, up to just past the limit on size."
-    record = new_record(WarcRecordType.response, reply)
-    record.parse_http(undo, quirks_mode=True)
-    return record.reader.read(MAX_PAGE_BYTES + 1)
+def unpacked(body: bytes, headers: Any) -> bytes:
+    "The body of a reply without its compression, up to just past the limit on size."
+    # Some archivers undo a step and leave the header that describes it.
+    chunked = "chunked" in headers.get("Transfer-Encoding", "").lower()
+    try:
+        if chunked and re.match(rb"[\da-fA-F]+[; \r]", body):
+            body = ChunkedReader(io.BytesIO(body)).read()
+        for name in reversed(headers.get("Content-Encoding", "").lower().split(",")):
+            if codec := _CODECS.get(name.strip().removeprefix("x-")):
+                # FastWARC could do this too, but it unpacks the whole of a Brotli bomb.
+                body = pa.input_stream(pa.py_buffer(body), codec).read(MAX_PAGE_BYTES + 1)
+    except OSError:
+        if not body.lstrip().startswith(b"<"):
+            raise NoPageError("a body that cannot be unpacked") from None
+    return body
 
 
 def _within_limits(html: bytes) -> bytes:
     if len(html) > MAX_PAGE_BYTES:
-        raise NoPageError(f"over {MAX_PAGE_BYTES:,} bytes")
+        raise NoPageError(_TOO_LARGE)
     if html.count(b"<") > MAX_TAGS:
         raise NoPageError(f"over {MAX_TAGS:,} tags")
     return html
@@ -150,21 +168,12 @@ def page_in(reply: bytes, kind_if_none: str = "") -> tuple[bytes, str | None]:
         raise NoPageError("not an HTTP reply")
     if (status := record.http_headers.status_code) != 200:
         raise NoPageError(f"status {status}")
-    if (
-        not (kind := record.http_headers.get("Content-Type") or kind_if_none)
-        .lower()
-        .startswith(HTML_TYPES)
-    ):
+    kind = record.http_headers.get("Content-Type") or kind_if_none
+    if not kind.lower().startswith(HTML_TYPES):
         raise NoPageError("not HTML")
-    if len(reply) > MAX_PAGE_BYTES:
-        _within_limits(reply)
-    # Some archivers unpack a reply and leave the headers that call it packed.
-    for undo in ("all", "content", "transfer", "none"):
-        with suppress(OSError):
-            html = unpacked(reply, undo)
-            if undo == "all" or html.lstrip().startswith(b"<"):
-                return _within_limits(html), _charset(kind)
-    raise NoPageError("a body that cannot be unpacked")
+    if len(reply) > MAX_PAGE_BYTES:  # which means that we have only the start of it
+        raise NoPageError(_TOO_LARGE)
+    return _within_limits(unpacked(record.reader.read(), record.http_headers)), _charset(kind)
 
 # %% ../../nbs/01_data/04_webpages.ipynb #f0d7dc11
 DEPTH_HEADER = "Lmguide-Depth"
@@ -205,12 +214,10 @@ def read_pages(path: Path, encoding: str, skip: Callable[[str, str], None]) -> I
             yield from _read_archive(file, passed_over)
         else:
             try:
-                yield (
-                    "",
-                    {"text": _within_limits(file.read(MAX_PAGE_BYTES + 1)), "charset": encoding},
-                )
+                html = _within_limits(file.read(MAX_PAGE_BYTES + 1))
             except NoPageError as reason:
                 raise NoTextError(f"it has {reason}, the limit for a page") from None
+            yield "", {"text": html, "charset": None if encoding == "utf-8" else encoding}
     if passed_over:
         skip(f"records of {path}", ", ".join(f"{why}: {n:,}" for why, n in passed_over.items()))
 
