@@ -2,5 +2,7 @@
 
 from pathlib import Path
 
-NAMES = ["shakespeare", "builds", "extraction", "pii", "startup"]
+NAMES = [
+    "shakespeare", "builds", "extraction", "agreement", "filters", "gigabyte", "pii", "startup",
+]  # fmt: skip
 RESULTS = Path(__file__).with_name("results.json")

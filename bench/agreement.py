@@ -18,9 +18,9 @@ import re
 from collections.abc import Callable
 
 import lmguide as lg
-from bench.pii import VisibleText
 from lmguide.data.catalog import data_folder
 from lmguide.data.rules import C4, GOPHER_LIMITS, Gopher, gopher_measures
+from lmguide.data.webpages import parse, visible_text
 
 
 def real_documents() -> dict[str, list[str]]:
@@ -31,7 +31,7 @@ def real_documents() -> dict[str, list[str]]:
     passages = re.findall(r"(?s)\S.{3000}.*?(?=\n\n)", re.sub(r"(?<!\n)\n(?!\n)", " ", books))
     return {
         "Web pages, main text": [page["articleBody"] for page in truth.values()],
-        "Web pages, all text": ["\n".join(VisibleText(page).lines) for page in pages],
+        "Web pages, all text": [visible_text(parse(page)) for page in pages],
         "Passages of books": passages[::8],
         "Addresses": list(lg.read_corpus()["text"])[::4],
     }

@@ -9,38 +9,21 @@ none stops the run. The pages show no IP address, so they say nothing about that
 
 import gzip
 import json
-from html.parser import HTMLParser
 from pathlib import Path
 
 import lmguide as lg
 from lmguide.data.catalog import data_folder
 from lmguide.data.pii import FINDERS
+from lmguide.data.webpages import parse, visible_text
 
 LABELS = Path(__file__).with_name("pii_labels.json")
-
-
-class VisibleText(HTMLParser):
-    def __init__(self, page: str) -> None:
-        super().__init__()
-        self.lines, self.hidden = [], False
-        self.feed(page)
-
-    def handle_starttag(self, tag: str, attributes: object) -> None:
-        self.hidden = tag in ("script", "style")
-
-    def handle_endtag(self, tag: str) -> None:
-        self.hidden = False
-
-    def handle_data(self, data: str) -> None:
-        if data.strip() and not self.hidden:
-            self.lines.append(data.strip())
 
 
 def finds() -> dict[str, str]:
     """The kind of each find, under its page and its place there."""
     folder, found = data_folder() / "web_pages" / "html", {}
     for path in sorted(folder.iterdir()):
-        text = "\n".join(VisibleText(gzip.decompress(path.read_bytes()).decode()).lines)
+        text = visible_text(parse(gzip.decompress(path.read_bytes()).decode()))
         found |= {f"{path.name[:8]}:{f.start}-{f.end}": f.kind for f in lg.find_pii(text)}
     return found
 

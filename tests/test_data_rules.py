@@ -35,7 +35,7 @@ def kinds_of_text(count):
 
 PROSE = (
     "The otter lives beside the river and eats the fish that it finds there. It has thick fur.\n"
-    "Young otters stay with their mother for a year. She teaches them to swim, which they dislike.\n"
+    "Young otters stay with their mother for a year. She teaches them to swim, as they must.\n"
     "In winter the family moves downstream. Few people ever see one of them by daylight.\n"
 )
 
