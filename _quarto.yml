@@ -23,7 +23,9 @@ website:
     contents:
       - {text: Start here, href: index.ipynb}
       - {section: Foundations, contents: 00_foundations/*.ipynb}
-      - {section: Data, contents: 01_data/*.ipynb}
+      - {section: Gathering data, contents: "01_data/0[1-6]_*.ipynb"}
+      - {section: Cleaning data, contents: ["01_data/0[7-9]_*.ipynb", "01_data/1[0-7]_*.ipynb"]}
+      - {section: Dividing and examining data, contents: ["01_data/1[89]_*.ipynb", 01_data/2*.ipynb]}
       - {section: Tokenization, contents: 02_tokenization/*.ipynb}
       - {section: Architecture, contents: 03_architecture/*.ipynb}
       - {section: Training, contents: 04_training/*.ipynb}

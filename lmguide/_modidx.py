@@ -418,6 +418,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'lmguide.data.parallel._ray_data': ('01_data/parallel.html#_ray_data', 'lmguide/data/parallel.py'),
                                        'lmguide.data.parallel._rows_in_a_batch': ( '01_data/parallel.html#_rows_in_a_batch',
                                                                                    'lmguide/data/parallel.py'),
+                                       'lmguide.data.parallel._shown': ('01_data/parallel.html#_shown', 'lmguide/data/parallel.py'),
                                        'lmguide.data.parallel.batches_of': ('01_data/parallel.html#batches_of', 'lmguide/data/parallel.py'),
                                        'lmguide.data.parallel.check_workers': ( '01_data/parallel.html#check_workers',
                                                                                 'lmguide/data/parallel.py'),

@@ -101,8 +101,16 @@ def check_site(page: Page, pictures: Path | None) -> Iterator[str]:
 
 def check_report(page: Page, pictures: Path | None) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
-        report = lg.build(out=folder, steps=100, progress=False).path / "report.html"
-        yield from visit(page, report.as_uri(), pictures and pictures / "a_build.png")
+        crawled = lg.read_corpus(lg.fetch("warc/cc-main-2020-34-sample.warc.gz"))
+        lg.clean(crawled, "web", languages="all").save(Path(folder, "clean"))
+        lg.audit(crawled, test=crawled["text"][:1]).save(Path(folder, "audit.html"))
+        reports = {
+            "a_build": lg.build(out=Path(folder, "run"), steps=100).path / "report.html",
+            "a_cleaning": Path(folder, "clean/removed/report.html"),
+            "an_audit": Path(folder, "audit.html"),
+        }
+        for name, path in reports.items():
+            yield from visit(page, path.as_uri(), pictures and pictures / f"{name}.png")
 
 
 def main() -> None:

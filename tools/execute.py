@@ -17,10 +17,17 @@ from tools import notebooks
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
+def is_progress_bar(output: nbformat.NotebookNode) -> bool:
+    data = output.get("data", {})
+    return WIDGET in data and "text/html" not in data and "/s]" in data.get("text/plain", "")
+
+
 def tidy(notebook: nbformat.NotebookNode) -> None:
     """Drop what differs on every run, and the widgets, whose still picture takes their place."""
     notebook.metadata.pop("widgets", None)
     for cell in notebook.cells:
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if not is_progress_bar(output)]
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET, None)
     clean_nb(notebook)

@@ -34,7 +34,7 @@ def chapter_link(module: str) -> str:
 
 def comments(source: str) -> dict[str, str]:
     """The comment beside each annotated parameter or field."""
-    return dict(re.findall(r"^    \*?(\w+): .*?  # (.*)$", source, re.M))
+    return dict(re.findall(r"^ {4,8}\*?(\w+): .*?  # (.*)$", source, re.M))
 
 
 def signature(function: ast.FunctionDef) -> str:
@@ -64,9 +64,10 @@ def entry(name: str) -> Iterator[str]:
         call = f"lg.{signature(ast.parse(source).body[0])}"
         yield f"```python\n{textwrap.fill(call, 88, subsequent_indent='    ')}\n```"
     yield f"{inspect.getdoc(value)} See {chapter_link(value.__module__)}."
+    is_result = is_class and "__call__" not in vars(value)  # a filter is listed by its arguments
     rows = [[f"`{part}`", comment] for part, comment in comments(source).items()]
     if rows := rows + (list(members(value)) if is_class else []):
-        yield table([["Member" if is_class else "Argument", "Meaning"], *rows], (30, 70))
+        yield table([["Member" if is_result else "Argument", "Meaning"], *rows], (30, 70))
 
 
 def command(name: str) -> Iterator[str]:

@@ -25,6 +25,7 @@ from .inlinks import mark_few_inlinks
 from .languages import language_filters
 from .parallel import Workers, check_workers, map_rows
 from .rules import C4, Gopher
+from ..foundations.results import counted
 
 # %% ../../nbs/01_data/16_filters.ipynb #70afc19c
 Filter: TypeAlias = Callable[[str], str]
@@ -92,9 +93,9 @@ def preset_filters(
 def _warn_if_emptied(reasons: np.ndarray, filtered: Sequence[str]) -> None:
     counts = Counter(reasons)
     removed = {reason: counts[reason] for reason in filtered if reason}
-    if sum(removed.values()) > 2 * counts[""]:
+    if (total := sum(removed.values())) > 2 * counts[""]:
         logging.getLogger("lmguide").warning(
-            f"The filters removed {sum(removed.values()):,} documents and left {counts['']:,}. "
+            f"The filters removed {counted(total, 'document')} and left {counts['']:,}. "
             f"The commonest reason was {max(removed, key=counts.__getitem__)!r}."
         )
 

@@ -42,8 +42,8 @@ def language_of(
     text: str,  # One document
 ) -> str:
     'The code of its language, such as "en", or "und" if there is no telling.'
-    code, certainty = identifier().classify(excerpt(text, 300))
-    if certainty < 0.9 and len(text) > 300:
+    code, certainty = identifier().classify(excerpt(text, 180))
+    if certainty < 0.9 and len(text) > 180:
         code, certainty = identifier().classify(excerpt(text, 1500))
     return code if certainty >= 0.3 and code != "zxx" else UNKNOWN  # zxx is "not a language"
 
@@ -51,7 +51,10 @@ def language_of(
 class Languages:
     'A filter that keeps only the given languages, as in `Languages("en", "de")`.'
 
-    def __init__(self, *codes: str) -> None:
+    def __init__(
+        self,
+        *codes: str,  # Of the languages to keep. Text in no recognised language stays too
+    ) -> None:
         self.codes = {code.strip().lower() for code in codes}
         if unknown := (self.codes or {""}) - set(identifier().labels):
             known = ", ".join(sorted(identifier().labels))

@@ -7,14 +7,17 @@ __all__ = ['BATCH_BYTES', 'Step', 'Workers', 'small_batches', 'batches_of', 'wri
            'map_rows']
 
 # %% ../../nbs/01_data/17_parallel.ipynb #3acbe570
+import logging
 import os
 import signal
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
+import datasets
 import multiprocess
 import pyarrow as pa
 from datasets import Dataset, Features, concatenate_datasets
@@ -67,6 +70,20 @@ def _rows_in_a_batch(corpus: Dataset) -> int:
     return max(1, min(1000, BATCH_BYTES * len(corpus.data) // max(corpus.data.nbytes, 1)))
 
 
+@contextmanager
+def _shown(label: str, rows: int) -> Iterator[None]:
+    "Let `datasets` draw its bar in a terminal or a notebook. A log file gets one line."
+    hide = datasets.is_progress_bar_enabled() and not (
+        sys.stderr.isatty() or "ipykernel" in sys.modules
+    )
+    with ExitStack() as stack:
+        if hide:
+            logging.getLogger("lmguide").info(f"{label}: {rows:,} documents to go")
+            datasets.disable_progress_bars()
+            stack.callback(datasets.enable_progress_bars)
+        yield
+
+# %% ../../nbs/01_data/17_parallel.ipynb #3e86c76d
 def _as_worker(parent: int, step: Step, schema: Any, batch: Any) -> Any:
     if os.getpid() != parent:  # Ctrl-C is the parent's to answer, and it stops the workers
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -79,17 +96,18 @@ def _as_worker(parent: int, step: Step, schema: Any, batch: Any) -> Any:
 def _on_cores(corpus: Dataset, step: Step, schema: Any, label: str, workers: int) -> Dataset:
     path, workers = scratch_file(".arrow"), min(workers, len(corpus))
     try:
-        done = corpus.with_format("arrow").map(
-            partial(_as_worker, os.getpid(), step, schema),
-            batched=True,
-            batch_size=_rows_in_a_batch(corpus),
-            remove_columns=[name for name in corpus.column_names if name not in schema.names],
-            features=Features.from_arrow_schema(schema),
-            num_proc=workers if workers > 1 else None,
-            cache_file_name=str(path),
-            new_fingerprint=path.stem,  # or datasets would hash the step, and all that it holds
-            desc=label,
-        )
+        with _shown(label, len(corpus)):
+            done = corpus.with_format("arrow").map(
+                partial(_as_worker, os.getpid(), step, schema),
+                batched=True,
+                batch_size=_rows_in_a_batch(corpus),
+                remove_columns=[name for name in corpus.column_names if name not in schema.names],
+                features=Features.from_arrow_schema(schema),
+                num_proc=workers if workers > 1 else None,
+                cache_file_name=str(path),
+                new_fingerprint=path.stem,  # or datasets would hash the step, and all that it holds
+                desc=label,
+            )
     except multiprocess.TimeoutError as error:  # which is how datasets passes on an interruption
         raise error.__context__ or error from None
     return done.with_format(None)
