@@ -23,9 +23,37 @@ website:
     contents:
       - {text: Start here, href: index.ipynb}
       - {section: Foundations, contents: 00_foundations/*.ipynb}
-      - {section: Gathering data, contents: "01_data/0[1-6]_*.ipynb"}
-      - {section: Cleaning data, contents: ["01_data/0[7-9]_*.ipynb", "01_data/1[0-7]_*.ipynb"]}
-      - {section: Dividing and examining data, contents: ["01_data/1[89]_*.ipynb", 01_data/2*.ipynb]}
+      - section: Gathering data
+        contents:
+          - 01_data/01_corpus.ipynb
+          - 01_data/02_readers.ipynb
+          - 01_data/03_catalog.ipynb
+          - 01_data/04_webpages.ipynb
+          - 01_data/05_crawl.ipynb
+          - 01_data/06_fetching.ipynb
+      - section: Cleaning data
+        contents:
+          - 01_data/07_cleaning.ipynb
+          - 01_data/08_languages.ipynb
+          - 01_data/09_rules.ipynb
+          - 01_data/10_counting.ipynb
+          - 01_data/11_blocklist.ipynb
+          - 01_data/12_quality.ipynb
+          - 01_data/13_inlinks.ipynb
+          - 01_data/14_pii.ipynb
+          - 01_data/15_dedup.ipynb
+          - 01_data/16_filters.ipynb
+          - 01_data/17_parallel.ipynb
+      - section: Dividing and examining data
+        contents:
+          - 01_data/18_splits.ipynb
+          - 01_data/19_overlap.ipynb
+          - 01_data/20_search.ipynb
+          - 01_data/21_phrases.ipynb
+          - 01_data/22_audit.ipynb
+          - 01_data/23_datasheet.ipynb
+          - 01_data/24_pages.ipynb
+          - 01_data/25_mixing.ipynb
       - {section: Tokenization, contents: 02_tokenization/*.ipynb}
       - {section: Architecture, contents: 03_architecture/*.ipynb}
       - {section: Training, contents: 04_training/*.ipynb}

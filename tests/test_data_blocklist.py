@@ -14,14 +14,41 @@ def test_hits_equal_one_plain_search_for_each_entry():
     judge, parts = Blocklist(entries), [*"aAbB1_é  \n-&.🌍", "Да", "ab"]
     for text in ("".join(rng.choice(parts, 12)) for _ in range(3000)):
         plain = " ".join(text.lower().split())
-        expected = [e for e in entries if re.search(rf"(?<!\w){re.escape(e)}(?!\w)", plain)]
+        edged = [re.sub(r"^(?=\w)|(?<=\w)$", r"\\b", re.escape(entry)) for entry in entries]
+        expected = [
+            e for e, pattern in zip(entries, edged, strict=True) if re.search(pattern, plain)
+        ]
         assert judge.hits(text) == sorted(expected)
     assert Blocklist(["黑猫"])("一只黑猫在睡觉") == "blocklist" and Blocklist([])("anything") == ""
 
 
-def test_a_list_as_people_save_it(tmp_path):
-    (tmp_path / "list.txt").write_bytes("Spam\r\n\r\n Green  Eggs \r\n".encode("utf-8-sig"))
-    assert Blocklist(tmp_path / "list.txt").hits("SPAM and green\neggs") == ["green eggs", "spam"]
+def test_edges_and_spellings_in_other_scripts():
+    judge = Blocklist(["कम", "spam", "don't", "cafe\u0301", "x光"])
+    assert judge.hits("वह कमी है और कमाल, box光") == []
+    assert judge.hits("कम 这是spam网站 don’t Café 的X光片") == [
+        "café",
+        "don't",
+        "spam",
+        "x光",
+        "कम",
+    ]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeffSpam\r\n\r\n Green  Eggs \r\n",
+        'Word\n"spam",\n"green eggs",',
+        "# Mine\nspam # tinned\ngreen eggs;",
+    ],
+)
+def test_a_list_as_people_save_it(tmp_path, content):
+    (path := tmp_path / "list.csv").write_bytes(content.encode())
+    assert Blocklist(path).hits("A word, mine: SPAM and green\neggs") == ["green eggs", "spam"]
+    for unclear in (b"a\nspam, eggs", "a\nspam".encode("utf-16"), "café".encode("cp1252")):
+        path.write_bytes(unclear)
+        with pytest.raises(ValueError, match=r"list\.csv: line \d is not one word"):
+            Blocklist(path)
     with pytest.raises(FileNotFoundError, match="list of words"):
         Blocklist("spam")
 

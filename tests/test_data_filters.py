@@ -76,7 +76,7 @@ def test_a_corpus_in_any_one_language_survives(web_heap):
     for path in sorted(lg.fetch("udhr").iterdir()):
         text = "\n".join(re.findall("<para>(.*)</para>", path.read_text("utf-8")))
         cleaned = clean(blocks(text, len(text) // 3 + 100), "web")
-        assert len(cleaned.kept) >= 2, (path.name, cleaned.removed["reason"][:])
+        assert len(cleaned.kept) >= 2 and len(clean([text], "web", blocklist=[]).kept), path.name
 
 
 def test_the_real_archives_become_a_corpus(web_heap):
@@ -92,9 +92,12 @@ def test_each_step_alone_and_a_filter_of_your_own(caplog):
         return clean(texts, **options).removed["reason"][:]
 
     assert reasons() == [] and reasons(languages=["en"]) == ["language: de"]
+    assert (
+        len(clean(lg.read_corpus(texts=texts).with_format("pandas"), blocklist=["spam"]).kept) == 3
+    )
     assert reasons(blocklist=["spam"]) == ["blocklist"] and not caplog.text
     assert reasons(filters=[lambda text: "long" * (len(text) > 5)]) == ["long"] * 3
-    assert "removed 3 documents and left 1" in caplog.text
+    assert "removed 95% of the text" in caplog.text
     with pytest.raises(TypeError, match="returns a reason"):
         reasons(filters=[lambda text: len(text) > 5])
     with pytest.raises(ValueError, match="Choose 'basic' or 'web'"):

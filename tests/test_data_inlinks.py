@@ -28,6 +28,11 @@ def test_counts_are_the_degrees_that_networkx_finds():
     ]
 
 
+@pytest.mark.parametrize("links", [3, "[see](x)", [{"to": "a"}], '["a", 1]'])
+def test_a_column_of_something_else_holds_no_links(links):
+    assert count_inlinks(Dataset.from_dict({"url": [7], "links": [links]})).tolist() == [0]
+
+
 def test_orphans_go_only_where_links_are_known():
     def removed(links, depth=None, **options):
         urls = [f"http://example.org/{name}" for name in ("", "a", "b", "c", "d")]

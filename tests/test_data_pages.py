@@ -12,4 +12,5 @@ def test_text_stays_text_and_details_stay_out():
     chart = figure("", "").add_bar(x=[text[:12]], y=[1])
     body = page(text, "{{ text | preview }}{{ chart | chart }}", text=text, chart=chart)
     assert "<b>" not in body.split("<body>")[-1] and "ana@" not in body and "&lt;b&gt;" in body
+    assert preview("Ring 202\n555\n0143") == "Ring [PHONE]"
     assert preview("a\n b\udc80") == "a b?" and len(preview("a" * 500)) == 120

@@ -4,8 +4,11 @@ from lmguide.data.parallel import (
     BATCH_BYTES,
     batches_of,
     map_rows,
+    multiprocess,
     os,
     pa,
+    signal,
+    time,
 )
 import numpy as np
 import pytest
@@ -36,6 +39,29 @@ def test_batches_are_small_however_the_sizes_fall():
     corpus = lg.read_corpus(texts=["a"] * 900 + ["b" * 1_500_000] * 5)
     assert max(batch.nbytes for batch in batches_of(corpus)) <= BATCH_BYTES
     assert sum(map(len, batches_of(corpus))) == 905
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has other signals")
+def test_a_killed_worker_and_ctrl_c_leave_no_process_behind():
+    corpus, parent = lg.read_corpus(texts=map(str, range(4000))), os.getpid()
+
+    def killed(row):
+        return os.kill(os.getpid(), signal.SIGKILL) if row["text"] == "3000" else shout(row)
+
+    def interrupted(row):
+        if row["text"] == "0":
+            os.kill(os.getpid(), signal.SIGINT)
+            os.kill(parent, signal.SIGINT)
+        time.sleep(0.05)
+        return shout(row)
+
+    with pytest.raises(ChildProcessError, match="--workers 1"):
+        map_rows(corpus, killed, SHOUTED, workers=2)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may have it ignored
+    with pytest.raises(KeyboardInterrupt):
+        map_rows(corpus, interrupted, SHOUTED, workers=2)
+    signal.signal(signal.SIGINT, before)
+    assert multiprocess.active_children() == []
 
 
 def test_errors_reach_the_caller():

@@ -75,6 +75,8 @@ def test_quotes_in_an_unquoted_tsv_stay(tmp_path):
     ("name", "content", "message"),
     [
         ("a.txt", "café".encode("latin-1"), "not utf-8.*--encoding"),
+        ("a.jsonl", b'"a"\n' * 9000 + b'"\xff"\n', "not utf-8.*at byte 36,001"),
+        ("a.jsonl.gz", gzip.compress(b'"a"\n' * 9000 + b'"\xff"\n'), "not utf-8.*at byte 36,001"),
         ("a.txt", "hello".encode("utf-16"), "not utf-8.*utf-16"),
         ("a.txt", "hello".encode("utf-16-le"), "zero bytes.*utf-16"),
         ("a.csv", b"title,body\nHi,There\n", "unclear.*text_field.*'title', 'body'"),

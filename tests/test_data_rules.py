@@ -73,6 +73,7 @@ def test_c4_keeps_what_it_cuts():
         PROSE[:-1],
         "Menu\nA title with no stop\n[1]\nPlease enable JavaScript now.",
     )
+    assert C4().trim(code := "Use a[0] and b[1][2], or x = [3].") == (code, "")
     assert C4(full_stops=False).trim(page)[0].startswith("A title")
     for line, reason in (("Lorem ipsum dolor sit.", "lorem"), ("Write { to begin.", "curly")):
         assert reason in C4()(PROSE + line)

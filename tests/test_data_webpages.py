@@ -4,7 +4,9 @@ from lmguide.data.webpages import (
     MAX_PAGE_BYTES,
     MAX_TAGS,
     _extract,
+    decoded,
     io,
+    main_text,
     outlinks,
     pa,
     parse,
@@ -103,6 +105,15 @@ def test_a_cut_anywhere_in_a_record_is_reported(tmp_path, suffix):
         path.write_bytes(packed + packed[:cut])
         with pytest.raises(ValueError, match=rf"a{suffix}.*damaged \(record [23]: .*byte \d"):
             list(read_pages(path, "utf-8", print))
+
+
+def test_old_pages_are_read_whole():
+    lines = "".join(f"<font size=2><div>Line {n} of the page.<br>" for n in range(600))
+    assert "Line 599" in main_text(parse(lines))
+    assert main_text(parse("<p>a" + " " * 10**6 + "b")) == "a b"
+    page = "<meta charset=shift_jis><p>①すべての人間は".encode("cp932") + b"\x82</p>"
+    assert "①すべての人間は" in decoded(page)
+    assert "Съешь" in decoded("<meta charset=windows-1251>Съешь".encode())
 
 
 def test_a_huge_page_is_refused(tmp_path):

@@ -19,7 +19,7 @@ from tools import ROOT, notebooks
 
 SITE = ROOT / "_docs"
 EMPTY_FIGURES = """[...document.querySelectorAll('.chart .plot, .plotly-graph-div')]
-    .filter(plot => !plot.querySelector('.point, .js-line, .hm image')).length"""
+    .filter(plot => !plot.querySelector('.point, .box, .js-line, .hm image')).length"""
 LAST_SLIDER_STEP = """[...document.querySelectorAll('.js-plotly-plot')]
     .filter(plot => plot.layout.sliders)
     .map(plot => Plotly.update(plot, ...plot.layout.sliders[0].steps.at(-1).args)).length"""

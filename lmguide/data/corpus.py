@@ -321,7 +321,8 @@ def each_text(texts: Texts, word_is_text: bool = False) -> Iterator[str]:
 def as_corpus(texts: Texts) -> Dataset:
     "Texts as a corpus, which can be counted and read more than once."
     if isinstance(texts, Dataset) and "text" in texts.column_names:
-        return texts
+        plain = texts.format["type"] is None and texts.format["columns"] == texts.column_names
+        return texts if plain else texts.with_format(None)
     return _tabulate(_literal_documents(each_text(texts)))
 
 

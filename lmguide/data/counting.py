@@ -35,7 +35,7 @@ def _kinds() -> np.ndarray:
     kinds[_codes("".join(c for c in plane if unicodedata.category(c)[0] == "M"))] = LETTER
     unspaced = _codes("".join(re.findall(f"[{UNSPACED}]", plane)))
     kinds[unspaced] = np.where(kinds[unspaced] >= DIGIT, SIGN, MARK)
-    kinds[np.strings.isspace(every)] = SPACE
+    kinds[np.strings.isspace(every) | (every == "\u1361")] = SPACE  # Amharic's word divider too
     return kinds
 
 # %% ../../nbs/01_data/10_counting.ipynb #3b3a3256

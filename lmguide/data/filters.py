@@ -19,13 +19,12 @@ from datasets import Dataset
 
 from .blocklist import Blocklist
 from .cleaning import Cleaned, basic_reasons, cut_lines, sort_out
-from .corpus import Texts, as_corpus, column_of
+from .corpus import Texts, as_corpus, byte_sizes, column_of
 from .dedup import mark_near_duplicates
 from .inlinks import mark_few_inlinks
 from .languages import language_filters
 from .parallel import Workers, check_workers, map_rows
 from .rules import C4, Gopher
-from ..foundations.results import counted
 
 # %% ../../nbs/01_data/16_filters.ipynb #70afc19c
 Filter: TypeAlias = Callable[[str], str]
@@ -90,13 +89,15 @@ def preset_filters(
     return filters
 
 # %% ../../nbs/01_data/16_filters.ipynb #97bbc33d
-def _warn_if_emptied(reasons: np.ndarray, filtered: Sequence[str]) -> None:
-    counts = Counter(reasons)
-    removed = {reason: counts[reason] for reason in filtered if reason}
-    if (total := sum(removed.values())) > 2 * counts[""]:
+def _warn_if_emptied(corpus: Dataset, reasons: np.ndarray, filtered: Sequence[str]) -> None:
+    sizes = Counter[str]()
+    for reason, size in zip(reasons, byte_sizes(corpus).tolist(), strict=True):
+        sizes[reason] += size
+    removed = {reason: sizes[reason] for reason in filtered if reason}
+    if (total := sum(removed.values())) > sizes[""]:
         logging.getLogger("lmguide").warning(
-            f"The filters removed {counted(total, 'document')} and left {counts['']:,}. "
-            f"The commonest reason was {max(removed, key=counts.__getitem__)!r}."
+            f"The filters removed {total / (total + sizes['']):.0%} of the text. "
+            f"The main reason was {max(removed, key=sizes.__getitem__)!r}."
         )
 
 # %% ../../nbs/01_data/16_filters.ipynb #9db4d841
@@ -118,7 +119,8 @@ def clean(
     if web or min_inlinks is not None:
         mark_few_inlinks(corpus, reasons, min_inlinks)
     corpus, trimmed, filtered = _mark_filtered(corpus, reasons, filters, workers)
-    _warn_if_emptied(reasons, filtered)
+    if filtered:
+        _warn_if_emptied(corpus, reasons, filtered)
     if web if near_duplicates is None else near_duplicates:
         mark_near_duplicates(corpus, reasons, workers=workers)
     order = ["empty", "duplicate", "few inlinks", *filtered, "near duplicate"]

@@ -8,6 +8,7 @@ __all__ = ['page_name', 'count_inlinks', 'mark_few_inlinks']
 # %% ../../nbs/01_data/13_inlinks.ipynb #7d33fd81
 import json
 import re
+from contextlib import suppress
 
 import numpy as np
 from datasets import Dataset
@@ -20,7 +21,7 @@ _ADDRESS = re.compile(r"(?i)(?:https?://)?(?:www\.)?([^/?#]*)([^?#]*)([^#]*)")
 
 def page_name(url: str) -> str:
     "An address without its scheme, its `www.`, or an ending that only names a folder's own page."
-    [(site, path, query), *_] = _ADDRESS.findall(url.strip())
+    [(site, path, query), *_] = _ADDRESS.findall(str(url).strip())
     return site.lower() + path.removesuffix("index.html").rstrip("/") + query
 
 # %% ../../nbs/01_data/13_inlinks.ipynb #0b567076
@@ -37,10 +38,11 @@ def count_inlinks(corpus: Dataset) -> np.ndarray:
     return np.array([counts[name] if name else -1 for name in names], dtype=np.int64)
 
 # %% ../../nbs/01_data/13_inlinks.ipynb #f7bd6528
-def _listed(links: str | list[str] | None) -> list[str]:
+def _listed(links: object) -> list[str]:
     if isinstance(links, str):
-        return json.loads(links) if links.startswith("[") else links.split()
-    return links or []
+        with suppress(ValueError, RecursionError):
+            return _listed(json.loads(links)) if links.startswith("[") else links.split()
+    return [link for link in links if isinstance(link, str)] if isinstance(links, list) else []
 
 # %% ../../nbs/01_data/13_inlinks.ipynb #96c24e91
 def mark_few_inlinks(corpus: Dataset, reasons: np.ndarray, fewest: int | None = None) -> None:

@@ -70,11 +70,13 @@ class Languages:
 def language_filters(corpus: Dataset, languages: str | Iterable[str] | None) -> list[Languages]:
     'The filter for a list of codes, none for "all", and a choice by the corpus for None.'
     if languages is None:
-        found = [language_of(text) for text in each_text(spread_rows(corpus, 400))]
-        if 4 * found.count("en") >= len(found) - found.count(UNKNOWN):
+        texts = each_text(spread_rows(corpus, 400))
+        found = [(code, len(text)) for text in texts if (code := language_of(text)) != UNKNOWN]
+        english = [size for code, size in found if code == "en"]
+        if 4 * len(english) >= len(found) and 4 * sum(english) >= sum(size for _, size in found):
             return [Languages("en")]
         logging.getLogger("lmguide").warning(
-            "Under a quarter of the documents are English, so every language is kept. "
+            "Under a quarter of the corpus is English, so every language is kept. "
             "To choose, pass languages= (--languages)."
         )
         return []

@@ -15,7 +15,7 @@ from ..foundations.results import Html
 def preview(text: str, length: int = 120) -> str:
     "The start of a text, on one line and with personal details masked."
     start = text[: length + 5000].encode(errors="replace").decode()
-    masked = " ".join(mask_pii(start).split())
+    masked = mask_pii(" ".join(mask_pii(start).split()))  # joining lines can make a number whole
     return masked if len(masked) <= length else masked[: length - 1] + "…"
 
 # %% ../../nbs/01_data/24_pages.ipynb #8810950d

@@ -11,10 +11,13 @@ import logging
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import datasets
@@ -84,33 +87,61 @@ def _shown(label: str, rows: int) -> Iterator[None]:
         yield
 
 # %% ../../nbs/01_data/17_parallel.ipynb #3e86c76d
-def _as_worker(parent: int, step: Step, schema: Any, batch: Any) -> Any:
-    if os.getpid() != parent:  # Ctrl-C is the parent's to answer, and it stops the workers
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        if torch := sys.modules.get("torch"):  # its threads were left behind in the parent
-            torch.set_num_threads(1)
-    return _on_batch(step, schema, batch)
+def _as_worker(parent: int, stop: Path, step: Step, schema: Any, batch: Any) -> Any:
+    if os.getpid() != parent and (torch := sys.modules.get("torch")):
+        torch.set_num_threads(1)  # its other threads were left behind in the parent
+
+    def unless_stopped(row: dict[str, Any]) -> dict[str, Any]:
+        if stop.exists():
+            raise InterruptedError
+        return step(row)
+
+    return _on_batch(unless_stopped, schema, batch)
 
 
-def _on_cores(corpus: Dataset, step: Step, schema: Any, label: str, workers: int) -> Dataset:
-    path, workers = scratch_file(".arrow"), min(workers, len(corpus))
+def _sheltered(work: Callable[[], Dataset], stop: Path) -> Dataset:
+    "Run work in a thread whose processes never see Ctrl-C. They stop when the file `stop` appears."
+    result = Future[Dataset]()
+
+    def run() -> None:
+        if hasattr(signal, "pthread_sigmask"):
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            result.set_result(work())
+        except BaseException as error:
+            result.set_exception(error)
+
+    thread = threading.Thread(target=run, daemon=True)
     try:
-        with _shown(label, len(corpus)):
-            done = corpus.with_format("arrow").map(
-                partial(_as_worker, os.getpid(), step, schema),
-                batched=True,
-                batch_size=_rows_in_a_batch(corpus),
-                remove_columns=[name for name in corpus.column_names if name not in schema.names],
-                features=Features.from_arrow_schema(schema),
-                num_proc=workers if workers > 1 else None,
-                cache_file_name=str(path),
-                new_fingerprint=path.stem,  # or datasets would hash the step, and all that it holds
-                desc=label,
-            )
-    except multiprocess.TimeoutError as error:  # which is how datasets passes on an interruption
-        raise error.__context__ or error from None
-    return done.with_format(None)
+        thread.start()
+        return result.result()
+    except RuntimeError as error:
+        if "abruptly died" not in str(error):
+            raise
+        raise ChildProcessError(
+            "A worker was killed, most likely for want of memory. Try workers=1 (--workers 1)."
+        ) from None
+    finally:
+        stop.touch()
+        thread.join(10)
+
+# %% ../../nbs/01_data/17_parallel.ipynb #5560767a
+def _on_cores(corpus: Dataset, step: Step, schema: Any, label: str, workers: int) -> Dataset:
+    path, stop, workers = scratch_file(".arrow"), scratch_file(".stop"), min(workers, len(corpus))
+    work = partial(
+        corpus.with_format("arrow").map,
+        partial(_as_worker, os.getpid(), stop, step, schema),
+        batched=True,
+        batch_size=_rows_in_a_batch(corpus),
+        remove_columns=[name for name in corpus.column_names if name not in schema.names],
+        features=Features.from_arrow_schema(schema),
+        num_proc=workers if workers > 1 else None,
+        cache_file_name=str(path),
+        new_fingerprint=path.stem,  # or datasets would hash the step, and all that it holds
+        desc=label,
+    )
+    with _shown(label, len(corpus)):
+        return (_sheltered(work, stop) if workers > 1 else work()).with_format(None)
 
 # %% ../../nbs/01_data/17_parallel.ipynb #491b232c
 def _ray_data() -> Any:

@@ -70,7 +70,7 @@ def ip_addresses(text: str) -> Iterator[Span]:
             yield found.span()
 
 # %% ../../nbs/01_data/14_pii.ipynb #87133ecb
-_GAP = r"[ .\u00a0\u2010-\u2013-]"
+_GAP = r"(?:[ .\u00a0\u2010-\u2013-]|(?<=\))\n)"  # a line may wrap after (202)
 _RUN = re.compile(rf"[0-9+(](?<![A-Za-z0-9$£€].)\+?(?:(?:[()/]|{_GAP}){{0,3}}[0-9]){{6,}}+")
 _AMERICAN = re.compile(
     rf"(?<![0-9])(?<![0-9][.-])(?:\+?1{_GAP}?)?"
@@ -161,6 +161,7 @@ def find_pii(
 ) -> list[Find]:
     "The `start`, `end` and `kind` of each e-mail address, phone number and IP address, in order."
     text = re.sub(r"\\[nrt]", "\n\n", text)  # in code and JSON, these escapes end a word
+    text = text.replace("\u202f", " ").replace("\u2009", " ")  # typesetters' narrow spaces
     finds = [Find(*span, kind) for kind, finder in FINDERS.items() for span in finder(text)]
     joined: list[Find] = []
     for find in sorted(finds, key=lambda find: (find.start, -find.end)):

@@ -77,10 +77,16 @@ def open_bytes(path: Path) -> Any:
     return io.BufferedReader(_Unpacking(decompress(path), path.stat().st_size))
 
 
-def open_text(path: Path, encoding: str) -> TextIO:
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[TextIO]:
     "Open a file as text, with no byte-order mark and with plain line endings."
     codec = codecs.lookup(encoding).name
-    return io.TextIOWrapper(open_bytes(path), encoding="utf-8-sig" if codec == "utf-8" else codec)
+    with io.TextIOWrapper(open_bytes(path), "utf-8-sig" if codec == "utf-8" else codec) as file:
+        try:
+            yield file
+        except UnicodeDecodeError as error:  # which knows its place only in the last piece read
+            error.reason += f" at byte {file.buffer.tell() - len(error.object) + error.start:,}"
+            raise
 
 # %% ../../nbs/01_data/02_readers.ipynb #456ced30
 Record = tuple[str, dict[str, Any]]  # a place such as ":12", and the fields found there

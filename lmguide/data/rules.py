@@ -69,6 +69,7 @@ def repetition_measures(text: str, pieces: Pieces) -> dict[str, float]:
     }
 
 # %% ../../nbs/01_data/09_rules.ipynb #120de939
+_MOST_IN_RUNS = [20, 18, 16, 15, 14, 13, 12, 11, 10]  # percent
 GOPHER_LIMITS: dict[str, tuple[float, float]] = {
     "word count": (50, 100_000),
     "word length": (3, 10),
@@ -82,12 +83,7 @@ GOPHER_LIMITS: dict[str, tuple[float, float]] = {
     "text in repeated paragraphs": (0, 0.2),
     "share of repeated lines": (0, 0.3),
     "text in repeated lines": (0, 0.2),
-    **{
-        name: (0, most)
-        for name, most in zip(
-            _RUNS, [0.2, 0.18, 0.16, 0.15, 0.14, 0.13, 0.12, 0.11, 0.1], strict=True
-        )
-    },
+    **{name: (0, percent / 100) for name, percent in zip(_RUNS, _MOST_IN_RUNS, strict=True)},
 }
 
 # %% ../../nbs/01_data/09_rules.ipynb #3f7f64da
@@ -131,7 +127,9 @@ _NOTICES = (
     "javascript", "terms of use", "privacy policy", "cookie policy", "uses cookies",
     "use of cookies", "use cookies",
 )  # fmt: skip
-_CITATION = re.compile(r"\[(?:\d*|edit|citation needed)\]")
+_CITATION = re.compile(  # a number counts only after punctuation, so that x[0] stays
+    r"(?<=[.,;:!?\"”])(?:\[\d+\])+|\[(?:edit|citation needed)\]"
+)
 _ENDINGS = (".", "?", "!", '"', "'")
 _SENTENCE = re.compile(  # the start of a line, or a stop that does not follow an initial or a title
     r"^[ \t]*\S|(?:[!?]|\.(?<!\b[A-Z]\.)(?<!\b(?:M[rs]|Dr|St)\.)(?<!Mrs\.)(?<!\.\.))"

@@ -24,6 +24,7 @@ import httpx
 import pyarrow as pa
 from fastwarc.stream_io import ChunkedReader
 from fastwarc.warc import ArchiveIterator, WarcRecord, WarcRecordType
+from w3lib.encoding import html_to_unicode
 
 from .parallel import Workers, batches_of, map_rows, write_batches
 from .readers import ARCHIVES, NoTextError, Record, format_suffix, naming, open_bytes
@@ -38,10 +39,22 @@ def _trafilatura() -> Any:
     return trafilatura
 
 
+_AT_FULL_DEPTH = f"boolean({'/*' * 250})"  # the parser drops all that follows its 256th level
+_OFTEN_UNCLOSED = re.compile(
+    r"(?i)</?(?:(div)|font|span|center|big|small|strong|em|[biu])(?=[\s>])[^<>]*>"
+)
+
+
+def _tree(html: str) -> Any:
+    tree = _trafilatura().load_html(f"<!DOCTYPE html>\n{html}")  # so that a fragment counts too
+    return _tree("<p>") if tree is None else tree
+
+
 def parse(html: str) -> Any:
     "A page as a tree of elements."
-    tree = _trafilatura().load_html(f"<!DOCTYPE html>\n{html}")  # so that a fragment counts too
-    return parse("<p>") if tree is None else tree
+    if (tree := _tree(html)).xpath(_AT_FULL_DEPTH):
+        return _tree(_OFTEN_UNCLOSED.sub(lambda tag: "<br>" if tag[1] else "", html))
+    return tree
 
 # %% ../../nbs/01_data/04_webpages.ipynb #91187e9c
 def visible_text(tree: Any) -> str:
@@ -50,9 +63,14 @@ def visible_text(tree: Any) -> str:
     return "\n".join(piece.strip() for piece in pieces if piece.strip())
 
 # %% ../../nbs/01_data/04_webpages.ipynb #fe0befe4
+def _has_long_blank(tree: Any) -> bool:
+    return bool(re.search(r"(?<!\s)\s{2000}", "".join(tree.itertext())))
+
+
 def main_text(tree: Any, **options: Any) -> str:
     "What a page says, without its menus, notices and readers' comments."
     options |= {"include_comments": False, "prune_xpath": "//nav[not(.//article or .//main)]"}
+    options["fast"] = _has_long_blank(tree)  # the second opinion takes minutes over such a run
     return _trafilatura().extract(tree, **options) or ""
 
 # %% ../../nbs/01_data/04_webpages.ipynb #3b624ad3
@@ -79,16 +97,9 @@ def outlinks(tree: Any, url: str = "", only: str = "") -> list[str]:
 # %% ../../nbs/01_data/04_webpages.ipynb #2e12779f
 def decoded(html: bytes, charset: str | None = None) -> str:
     "A page's characters: by its byte-order mark, `charset`, UTF-8, its <meta> tag or a guess."
-    from bs4.dammit import UnicodeDammit
-
-    if not html:
-        return ""
-    likely = [charset or "utf-8", "utf-8"]
-    page = UnicodeDammit(html, user_encodings=likely, is_html=True, smart_quotes_to="html")
-    guessed = not (page.original_encoding or "").startswith("utf")
-    if guessed and (charset or page.declared_html_encoding) == "utf-8":
-        return html.decode(errors="replace")  # as browsers do, so one bad byte spoils no more
-    return page.unicode_markup or ""
+    if not charset and html.decode(errors="ignore").encode() == html:
+        charset = "utf-8"
+    return html_to_unicode(charset and f"text/html; charset={charset}", html)[1]
 
 # %% ../../nbs/01_data/04_webpages.ipynb #fa639a07
 MAX_PAGE_BYTES = 2**23

@@ -37,6 +37,8 @@ def check_unused(folder: Path) -> None:
     "Refuse a place that already holds something."
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise FileExistsError(f"{folder} is not empty. Choose another folder.")
+    if folder.exists() and folder.samefile(Path()):  # replacing it would strand the user's shell
+        raise FileExistsError(f"{folder} is the current folder. Name a new one inside it.")
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import lzma
 import os
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
@@ -228,6 +228,8 @@ def build(
     encoding: str = "utf-8",  # How the files' bytes stand for characters
     text_field: str | None = None,  # The column that holds the text, in a table
     preset: str = "basic",  # The rules for `clean`: "basic" or "web"
+    languages: str | Iterable[str] | None = None,  # The languages to keep, as for `clean`
+    blocklist: Iterable[str] | str | Path | None = None,  # Words to remove text for, as for `clean`
     keep_near_duplicates: bool = False,  # Remove exact copies only
     keep_pii: bool = False,  # Leave e-mail addresses, phone numbers and IP addresses in the text
     workers: Workers = None,  # Processes that prepare the text, or "ray"; by default every core
@@ -252,7 +254,9 @@ def build(
     held = {"test": test, "validation": validation}
     given = {name: read(source) for name, source in held.items() if source is not None}
     cleaning = {"preset": preset, "near_duplicates": not keep_near_duplicates, "workers": workers}
-    cleaned, splits = divide(read(*sources), given, seed, **cleaning)
+    cleaned, splits = divide(
+        read(*sources), given, seed, languages=languages, blocklist=blocklist, **cleaning
+    )
     overlap = _set_apart(splits)
     splits["train"] = overlap.kept
 

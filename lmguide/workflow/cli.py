@@ -150,6 +150,18 @@ def _add_reading(command: argparse.ArgumentParser) -> None:
     command.add_argument("--text-field", metavar="F", help="the column that holds a table's text")
 
 
+def _add_preset(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--preset", metavar="P", help="the cleaning rules: basic or web (default: basic)")
+    add("--languages", metavar="L", help="codes to keep, such as en,de, or all")
+
+
+def _add_blocklist(command: argparse.ArgumentParser) -> None:
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--blocklist", metavar="FILE", help="words to look for, one on each line, in place of C4's")
+    add("--no-blocklist", dest="blocklist", action="store_const", const=[], help="use no list")
+
+
 def _add_workers(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--workers", type=lambda n: int(n) if n.isdecimal() else n, metavar="N",
@@ -179,7 +191,8 @@ def _build_options(command: argparse.ArgumentParser) -> None:
     add("--overwrite", action="store_true", help="replace the run that --out holds")
     add("--validation", metavar="SOURCE", help="text to check on (default: a share of the corpus)")
     add("--test", metavar="SOURCE", help="text to test on (default: a share of the corpus)")
-    add("--preset", metavar="P", help="the cleaning rules: basic or web (default: basic)")
+    _add_preset(command)
+    _add_blocklist(command)
     add("--keep-near-duplicates", action="store_true", help="remove exact copies only")
     add("--keep-pii", action="store_true", help="do not mask e-mails, phone numbers and IPs")
     _add_workers(command)
@@ -238,11 +251,7 @@ def _crawl_options(command: argparse.ArgumentParser) -> None:
 def _add_corpus(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the built-in sample)")
-    lists = command.add_mutually_exclusive_group().add_argument
-    lists(
-        "--blocklist", metavar="FILE", help="words to look for, one on each line, in place of C4's"
-    )
-    lists("--no-blocklist", dest="blocklist", action="store_const", const=[], help="use no list")
+    _add_blocklist(command)
     _add_workers(command)
     _add_reading(command)
     _add_json(command)
@@ -251,8 +260,7 @@ def _add_corpus(command: argparse.ArgumentParser) -> None:
 def _clean_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--out", required=True, metavar="DIR", help="a new folder for the kept and removed text")
-    add("--preset", metavar="P", help="the cleaning rules: basic or web (default: basic)")
-    add("--languages", metavar="L", help="codes to keep, such as en,de, or all")
+    _add_preset(command)
     add("--min-inlinks", type=int, metavar="N", help="the links that a page needs from the others")
     add("--like", metavar="SOURCE", help="keep only text that resembles these examples")
     near = "remove near duplicates (default: only under the web preset)"
@@ -309,6 +317,13 @@ def _complain(message: object, *args: Any, **kwargs: Any) -> None:
     print("lmguide:", printable(" ".join(str(message).splitlines())), file=sys.stderr)
 
 
+def _terminate(command: int, *details: Any) -> NoReturn:
+    "Treat SIGTERM as Ctrl-C, so that temporary text is deleted. A worker has only to go."
+    if os.getpid() != command:
+        os._exit(128 + signal.SIGTERM)
+    raise KeyboardInterrupt
+
+
 def _set_up_output() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -323,7 +338,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     "Run a command, and return its exit status."
     name, options = _parse(list(sys.argv[1:] if arguments is None else arguments))
     _set_up_output()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that temporary text is deleted
+    signal.signal(signal.SIGTERM, partial(_terminate, os.getpid()))
     try:
         COMMANDS[name][0](**options)
         sys.stdout.flush()
