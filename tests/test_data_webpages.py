@@ -3,6 +3,7 @@
 from lmguide.data.webpages import (
     MAX_PAGE_BYTES,
     MAX_TAGS,
+    _STANDARD,
     _extract,
     decoded,
     io,
@@ -11,10 +12,12 @@ from lmguide.data.webpages import (
     pa,
     parse,
     read_pages,
+    web_address,
 )
 import gzip
 import zlib
 
+import numpy as np
 import pytest
 
 import lmguide as lg
@@ -120,6 +123,15 @@ def test_a_huge_page_is_refused(tmp_path):
     (tmp_path / "a.html.gz").write_bytes(gzip.compress(bytes(2 * MAX_PAGE_BYTES), 1))
     with pytest.raises(ValueError, match=r"a\.html\.gz.*over 8,388,608 bytes"):
         lg.read_corpus(tmp_path / "a.html.gz")
+
+
+def test_the_short_cut_for_links_changes_nothing():
+    rng, parts = np.random.default_rng(0), [*"aB1-_.?=&///", "..", "org"]
+    links = [
+        f"http://a{rng.choice(['.', '.b'])}{''.join(rng.choice(parts, 6))}" for _ in range(5000)
+    ]
+    plain = [link for link in links if _STANDARD.fullmatch(link)]
+    assert len(plain) > 100 and all(web_address(f"{link}#x") == link for link in plain)
 
 
 def test_links_take_one_form():

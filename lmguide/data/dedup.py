@@ -11,7 +11,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -67,7 +67,7 @@ def signature(hashes: np.ndarray) -> np.ndarray:
     short = (hashes >> 32).astype(np.uint32)
     # Multiplying by an odd number, and letting it overflow, shuffles the 32-bit numbers.
     parts = [(_RANKINGS * short[i : i + 2048]).min(axis=1) for i in range(0, len(short), 2048)]
-    return np.minimum.reduce(parts)
+    return reduce(np.minimum, parts)
 
 # %% ../../nbs/01_data/15_dedup.ipynb #1c64cd45
 def chance_of_meeting(similarity: Any, rows: int) -> Any:

@@ -91,9 +91,14 @@ def _as_worker(parent: int, stop: Path, step: Step, schema: Any, batch: Any) -> 
     if os.getpid() != parent and (torch := sys.modules.get("torch")):
         torch.set_num_threads(1)  # its other threads were left behind in the parent
 
+    looked = 0.0
+
     def unless_stopped(row: dict[str, Any]) -> dict[str, Any]:
-        if stop.exists():
-            raise InterruptedError
+        nonlocal looked
+        if time.monotonic() > looked + 0.1:
+            looked = time.monotonic()
+            if stop.exists():
+                raise InterruptedError
         return step(row)
 
     return _on_batch(unless_stopped, schema, batch)

@@ -75,12 +75,17 @@ def main_text(tree: Any, **options: Any) -> str:
 
 # %% ../../nbs/01_data/04_webpages.ipynb #3b624ad3
 MAX_LINKS = 10_000  # on one page
+_STANDARD = re.compile(  # as most are already, which spares us a slow parser
+    r"(?!.*xn--)https?://(?:[a-z0-9-]+\.)+[a-z]+(?=/)(?:/[\w-][\w.-]*)*/?(?:\?[\w=&.-]+)?", re.ASCII
+)
 
 
 def web_address(link: str, base: str = "") -> str | None:
     "A link as an absolute http or https URL in a standard form, if it is one."
     try:
-        url = httpx.URL(urljoin(base, link.strip()))
+        if len(whole := urljoin(base, link.strip())) < 2000 and _STANDARD.fullmatch(whole):
+            return whole
+        url = httpx.URL(whole)
         url = url.copy_with(userinfo=b"", fragment=None, raw_path=url.raw_path)
         usable = url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 2**16
     except (ValueError, httpx.InvalidURL):
