@@ -49,6 +49,9 @@ def test_a_list_as_people_save_it(tmp_path, content):
         path.write_bytes(unclear)
         with pytest.raises(ValueError, match=r"list\.csv: line \d is not one word"):
             Blocklist(path)
+    path.write_bytes(b"")
+    with pytest.raises(ValueError, match="is empty"):
+        Blocklist(path)
     with pytest.raises(FileNotFoundError, match="list of words"):
         Blocklist("spam")
 

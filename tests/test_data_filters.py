@@ -66,6 +66,7 @@ def test_ray_gives_the_same_corpus(web_heap, monkeypatch):
     monkeypatch.setattr("lmguide.data.parallel.BATCH_BYTES", 200_000)
     import ray
 
+    monkeypatch.setattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False)
     monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *args, **kwargs: None)
     with ray.init("local", num_cpus=2, num_gpus=0, object_store_memory=10**8):
         assert contents(clean(web_heap[0], "web", workers="ray")) == contents(web_heap[1])

@@ -32,7 +32,9 @@ def test_every_way_of_sharing_gives_the_rows_in_order(workers, monkeypatch):
         done = map_rows(corpus.select(chosen), shout, SHOUTED, workers=workers)
         assert list(done["text"]) == [f"É{n}" for n in chosen]
         assert done.column_names == SHOUTED.names
-        assert (len(set(done["process"])) > 1) == (len(chosen) > 1 and workers != 1)
+        assert any(process != os.getpid() for process in done["process"]) == (
+            len(chosen) > 1 and workers != 1
+        )
 
 
 def test_batches_are_small_however_the_sizes_fall():

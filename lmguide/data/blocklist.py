@@ -56,6 +56,8 @@ def _read_list(path: Path) -> Iterator[str]:
         )
     with open_bytes(path) as file:
         lines = file.read().decode("utf-8-sig", "replace").splitlines()
+    if not "".join(lines).strip():
+        raise ValueError(f"{path} is empty. For no list, pass blocklist=[] (--no-blocklist).")
     for number, line in enumerate(lines, 1):
         entry = re.sub(r"(^|\s)#(\s.*|$)", "", line).strip(" \t,;|[]").strip('"')
         if re.search("[,;|\t\0\ufffd]", entry):

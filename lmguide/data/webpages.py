@@ -64,7 +64,8 @@ def visible_text(tree: Any) -> str:
 
 # %% ../../nbs/01_data/04_webpages.ipynb #fe0befe4
 def _has_long_blank(tree: Any) -> bool:
-    return bool(re.search(r"(?<!\s)\s{2000}", "".join(tree.itertext())))
+    text = tree.text_content()
+    return any(text[end - 2000 : end].isspace() for end in range(2000, len(text), 2000))
 
 
 def main_text(tree: Any, **options: Any) -> str:
