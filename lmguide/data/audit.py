@@ -28,7 +28,7 @@ from .dedup import mark_near_duplicates
 from .inlinks import page_name
 from .languages import language_of
 from .pages import preview
-from .parallel import Workers, batches_of, map_rows
+from .parallel import Workers, map_rows
 from .phrases import top_phrases, zipf
 from .pii import describe_pii, mask_corpus
 from .search import Contamination, CorpusIndex
@@ -81,11 +81,10 @@ Groups = dict[str, dict[str, int]]  # the documents and bytes under each name
 def _groups(cards: Dataset, label: str, most: int = 30) -> Groups:
     "The largest groups, and then the sum of the others."
     documents, sizes = Counter[str](), Counter[str]()
-    for batch in batches_of(cards.select_columns([label, "bytes"])):
-        for names, size in zip(batch[label].to_pylist(), batch["bytes"].to_pylist(), strict=True):
-            for name in names:
-                documents[name] += 1
-                sizes[name] += size
+    for row in rows_of(cards.select_columns([label, "bytes"])):
+        for name in row[label]:
+            documents[name] += 1
+            sizes[name] += row["bytes"]
     found: Groups = {}
     for place, (name, size) in enumerate(sizes.most_common()):
         shown = preview(name, 200) if place < most else f"{len(sizes) - most:,} others"
@@ -95,6 +94,12 @@ def _groups(cards: Dataset, label: str, most: int = 30) -> Groups:
     return found
 
 
+def _commonest(groups: Groups) -> str:
+    most = sorted(groups.items(), key=lambda item: -item[1]["documents"])
+    shown = [f"{name} {group['documents']:,}" for name, group in most]
+    return ", ".join(shown[:5] + ["…"] * (len(shown) > 5)) or "none"
+
+# %% ../../nbs/01_data/22_audit.ipynb #c49c83d4
 def _copies(corpus: Dataset, workers: Workers) -> tuple[dict[str, int], list[tuple[str, int]]]:
     "How many documents are empty or copies, and the texts with the most exact copies."
     mark_near_duplicates(corpus, reasons := basic_reasons(corpus), workers=workers)
@@ -127,7 +132,7 @@ def _list_to_check(words: Iterable[str] | str | Path | None) -> Blocklist:
         logging.getLogger("lmguide").warning(f"The blocklist was not checked. {error}")
         return Blocklist([])
 
-# %% ../../nbs/01_data/22_audit.ipynb #c49c83d4
+# %% ../../nbs/01_data/22_audit.ipynb #39ec6090
 @dataclass(frozen=True)
 class Audit(Result):
     "What is in a corpus. Personal details are masked in every name and phrase."
@@ -151,35 +156,22 @@ class Audit(Result):
     contamination: Contamination | None  # How much of the test text is in the corpus
 
     def summary(self) -> dict[str, str]:
-        def some(groups: Groups) -> str:
-            most = sorted(groups.items(), key=lambda item: -item[1]["documents"])
-            shown = [f"{name} {group['documents']:,}" for name, group in most]
-            return ", ".join(shown[:5] + ["…"] * (len(shown) > 5)) or "none"
-
-        size = (
-            counted(self.documents, "document"),
-            counted(self.bytes, "byte"),
-            counted(self.words, "word"),
-        )
-        return {
-            "Size": ", ".join(size),
-            "Words in a document": "{shortest:,} to {longest:,}, median {median:,}".format(
-                **self.lengths
-            ),
-            **({"Domains": some(self.domains)} if self.domains else {}),
-            "Languages": some(self.languages),
+        sizes = {"document": self.documents, "byte": self.bytes, "word": self.words}
+        lengths = "{shortest:,} to {longest:,}, median {median:,}".format(**self.lengths)
+        blocked = "not checked" if self.blocked is None else counted(self.blocked, "document")
+        rows = {
+            "Size": ", ".join(counted(count, noun) for noun, count in sizes.items()),
+            "Words in a document": lengths,
+            **({"Domains": _commonest(self.domains)} if self.domains else {}),
+            "Languages": _commonest(self.languages),
             "Copies": ", ".join(f"{why} {count:,}" for why, count in self.duplicates.items()),
             "Personal details": describe_pii(self.pii),
-            "Blocklist": "not checked"
-            if self.blocked is None
-            else counted(self.blocked, "document"),
-            "Notices": some(self.notices),
-            **(
-                {"Test text": f"{self.contamination.share:.1%} is in the corpus"}
-                if self.contamination
-                else {}
-            ),
+            "Blocklist": blocked,
+            "Notices": _commonest(self.notices),
         }
+        if self.contamination:
+            rows["Test text"] = f"{self.contamination.share:.1%} is in the corpus"
+        return rows
 
     def plot(self) -> Any:
         "How many documents there are of each length."

@@ -29,9 +29,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from datasets import Dataset
-from tqdm.auto import tqdm
 
-from .parallel import BATCH_BYTES, Workers, batches_of, check_workers, write_batches
+from lmguide.data.parallel import (
+    BATCH_BYTES,
+    Workers,
+    batches_of,
+    check_workers,
+    progress,
+    write_batches,
+)
 from lmguide.data.readers import (
     SUFFIXES,
     WEB,
@@ -402,7 +408,7 @@ def read_corpus(
         elif not sources:
             yield from _sample_documents()
 
-    with tqdm(documents(), "Reading", unit=" documents", delay=2, disable=None) as counted:
+    with progress("Reading", documents()) as counted:
         corpus = _tabulate(with_main_text(counted, workers))
     _report(corpus, sources, skipped)
     return corpus

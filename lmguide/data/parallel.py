@@ -41,9 +41,9 @@ def small_batches(batch: Any) -> Iterator[Any]:
         yield from small_batches(batch.slice(len(batch) // 2))
 
 
-def batches_of(corpus: Dataset, rows: int = 1000) -> Iterator[Any]:
+def batches_of(corpus: Dataset) -> Iterator[Any]:
     "A corpus as small Arrow tables, in order."
-    for batch in corpus.with_format("arrow").iter(batch_size=rows):
+    for batch in corpus.with_format("arrow").iter(batch_size=1000):
         yield from small_batches(batch)
 
 # %% ../../nbs/01_data/17_parallel.ipynb #ef4be82a
@@ -194,12 +194,9 @@ def check_workers(workers: Workers) -> None:
         raise ValueError(f"workers must be a number from 1 up, or 'ray', not {workers!r}.")
 
 
-def progress(batches: Iterable[Any], total: int, label: str) -> Iterator[Any]:
-    "Pass batches through, with a bar if they take a while and someone is watching."
-    with tqdm(total=total, desc=label, unit=" documents", delay=2, disable=None) as bar:
-        for batch in batches:
-            yield batch
-            bar.update(len(batch))
+def progress(label: str, documents: Iterable[Any] | None = None, total: int | None = None) -> Any:
+    "A bar that counts documents, shown if they take a while and someone is watching."
+    return tqdm(documents, label, total, unit=" documents", delay=2, disable=None)
 
 # %% ../../nbs/01_data/17_parallel.ipynb #b2abeb8d
 def map_rows(

@@ -12,7 +12,8 @@ import numpy as np
 from datasets import Dataset
 
 from .corpus import even_sample
-from .counting import LETTER, MIXER, scan
+from .counting import LETTER, scan
+from .dedup import run_hashes
 from .parallel import batches_of, progress
 
 # %% ../../nbs/01_data/21_phrases.ipynb #ff198494
@@ -27,10 +28,7 @@ class Runs:
 
     def of_length(self, n: int) -> tuple[np.ndarray, np.ndarray]:
         "The piece at which each run of `n` starts, and the run's hash."
-        hashes = np.zeros(max(len(self.documents) - n + 1, 0), np.uint64)
-        for place in range(n):
-            hashes += self.pieces.hashes[place : place + len(hashes)]
-            hashes *= MIXER
+        hashes = run_hashes(self.pieces.hashes, n)
         starts = np.flatnonzero(self.documents[: len(hashes)] == self.documents[n - 1 :])
         return starts, hashes[starts]
 
@@ -63,10 +61,12 @@ def top_phrases(
     sample, found = Runs(list(even_sample(corpus, sample_bytes))), {}
     nominees = {n: _nominate(sample, n) for n in lengths}
     counts = {n: np.zeros(len(nominees[n][0]), np.int64) for n in lengths}
-    for batch in progress(batches_of(corpus), len(corpus), "Counting phrases"):
-        runs = Runs(batch["text"].fill_null("").to_pylist())
-        for n in lengths:
-            counts[n] += _count(nominees[n][0], runs.of_length(n)[1])
+    with progress("Counting phrases", total=len(corpus)) as bar:
+        for batch in batches_of(corpus):
+            runs = Runs(batch["text"].fill_null("").to_pylist())
+            for n in lengths:
+                counts[n] += _count(nominees[n][0], runs.of_length(n)[1])
+            bar.update(len(batch))
     for n, (_, starts) in nominees.items():
         best = np.lexsort((starts, -counts[n]))[:limit]
         found[n] = [

@@ -22,7 +22,7 @@ from datasets import Dataset, concatenate_datasets
 
 from ..architecture.interface import LanguageModel, Unigram
 from ..architecture.saving import read_manifest
-from ..data.cleaning import Cleaned, fingerprints
+from ..data.cleaning import Cleaned, fingerprints, tally
 from lmguide.data.corpus import (
     byte_sizes,
     column_of,
@@ -136,10 +136,7 @@ def _assess(lm: LanguageModel, folder: Path, splits: Mapping[str, Dataset], **da
     test, unigram = splits["test"], Unigram(lm.tokenizer, even_sample(splits["train"]))
     return Build(
         path=folder,
-        splits={
-            name: {"documents": len(splits[name]), "bytes": int(byte_sizes(splits[name]).sum())}
-            for name in SPLITS
-        },
+        splits={name: tally(splits[name]) for name in SPLITS},
         parameters=sum(parameter.numel() for parameter in lm.parameters()),
         recipe=lm.recipe,
         history=lm.history,
@@ -243,8 +240,9 @@ def build(
     seed = (recipe.seed if recipe else 0) if seed is None else seed
 
     def read(*sources: Any) -> Dataset:
-        reading: dict[str, Any] = {"text_field": text_field, "encoding": encoding}
-        corpus = read_corpus(*sources, **reading, skipped=skipped, workers=workers)
+        corpus = read_corpus(
+            *sources, text_field=text_field, encoding=encoding, skipped=skipped, workers=workers
+        )
         if keep_pii:
             return corpus
         masked = mask_corpus(corpus, workers)

@@ -141,8 +141,12 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {printable(message)}. See {self.prog} --help.\n")
 
 
-_SOURCE = "a file, folder, pattern or hf:// data set"
 _RUN = "a run folder, such as runs/001"
+
+
+def _add_sources(command: argparse.ArgumentParser, default: str = "the built-in sample") -> None:
+    what = f"a file, folder, pattern or hf:// data set (default: {default})"
+    command.add_argument("sources", nargs="*", metavar="SOURCE", help=what)
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:
@@ -182,7 +186,7 @@ def _add_shared(command: argparse.ArgumentParser) -> None:
 # %% ../../nbs/09_workflow/03_cli.ipynb #b22b0f7d
 def _build_options(command: argparse.ArgumentParser) -> None:
     add, budget = command.add_argument, command.add_mutually_exclusive_group().add_argument
-    add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the built-in sample)")
+    _add_sources(command)
     add("--out", metavar="DIR", help="the run folder (default: the next number under runs/)")
     budget("--seconds", type=float, metavar="N", help="the time for training (default: 60)")
     budget("--steps", type=int, metavar="N", help="train for this many steps instead")
@@ -203,7 +207,7 @@ def _build_options(command: argparse.ArgumentParser) -> None:
 def _eval_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("run", metavar="RUN", help=_RUN)
-    add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the run's test split)")
+    _add_sources(command, "the run's test split")
     add("--window", type=int, metavar="N", help="tokens read at once (default: the context)")
     add("--stride", type=int, metavar="N", help="how far the window moves (default: half of it)")
     add("--no-boundary", dest="boundary", action="store_false", help="leave first tokens unscored")
@@ -226,7 +230,7 @@ def _generate_options(command: argparse.ArgumentParser) -> None:
 def _search_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("phrase", metavar="PHRASE", help="the exact characters to look for")
-    add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the built-in sample)")
+    _add_sources(command)
     add("--index", metavar="DIR", help="keep the index here or, with no SOURCE, search this one")
     add("--limit", type=int, metavar="N", help="the most documents to list (default: 10)")
     _add_reading(command)
@@ -249,8 +253,7 @@ def _crawl_options(command: argparse.ArgumentParser) -> None:
 
 # %% ../../nbs/09_workflow/03_cli.ipynb #791112a3
 def _add_corpus(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument
-    add("sources", nargs="*", metavar="SOURCE", help=f"{_SOURCE} (default: the built-in sample)")
+    _add_sources(command)
     _add_blocklist(command)
     _add_workers(command)
     _add_reading(command)
