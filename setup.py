@@ -21,7 +21,7 @@ setup(
     license_expression=settings["license"],
     python_requires=f">={settings['min_python']}",
     packages=find_packages(include=["lmguide", "lmguide.*"]),
-    package_data={"lmguide": ["py.typed"], "lmguide.data": ["catalog.json"]},
+    package_data={"lmguide": ["py.typed", "__init__.pyi"], "lmguide.data": ["catalog.json"]},
     install_requires=settings["requirements"].split(),
     extras_require={
         "notebooks": notebooks,

@@ -4,6 +4,7 @@ import argparse
 import ast
 import contextlib
 import re
+import runpy
 import shutil
 import sys
 import tempfile
@@ -78,6 +79,13 @@ def readme(index: Path) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def stub(package: Path) -> str:
+    """The package's names as plain imports, which an editor can follow."""
+    homes = runpy.run_path(str(package))["_HOMES"]
+    lines = [f"from .{home} import {name} as {name}" for home in homes for name in homes[home]]
+    return "\n".join([f"# {HEADER.format('tools/export.py')}\n", *lines, "\n__version__: str\n"])
+
+
 def generated(root: Path) -> dict[str, bytes]:
     """The content of every generated file under `root`."""
     paths = [root / "README.md", *root.glob("lmguide/**/*"), *root.glob("tests/**/*")]
@@ -93,6 +101,8 @@ def generate() -> dict[str, bytes]:
         shutil.copy(ROOT / "pyproject.toml", root)
         nbdev_export.__wrapped__()
         (root / "lmguide/py.typed").touch()
+        package = root / "lmguide/__init__.py"
+        package.with_suffix(".pyi").write_text(stub(package), encoding="utf-8")
         (root / "lmguide/__main__.py").write_text(MAIN, encoding="utf-8")
         shutil.copy(root / "nbs/01_data/catalog.json", root / "lmguide/data")
         (root / "README.md").write_text(readme(root / "nbs/index.ipynb"), encoding="utf-8")

@@ -11,7 +11,7 @@ from importlib import import_module
 
 import bench
 import lmguide as lg
-from lmguide.workflow.cli import COMMANDS, command_parser
+from lmguide.workflow.options import COMMANDS, command_parser
 from tools import ROOT, notebooks
 
 
