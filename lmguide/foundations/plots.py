@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import TYPE_CHECKING, Any
 
-from .results import Html, escape, table
+from .results import AS_TYPED, Html, escape, table
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -89,7 +89,7 @@ def highlight(
             title = f' title="{values[index]:.1f}"'
         spans.append(f'<span style="background:{colour}"{title}>{escape(piece)}</span>')
     style = "white-space:pre-wrap;overflow-wrap:anywhere;line-height:1.7"
-    return Html(f'<div style="{style}">{"".join(spans)}</div>')
+    return Html(f'<div class="{AS_TYPED}" style="{style}">{"".join(spans)}</div>')
 
 # %% ../../nbs/00_foundations/05_plots.ipynb #e150515c
 def _control(name: str, default: Any, limits: tuple[float, ...] | None) -> Any:
