@@ -6,5 +6,6 @@ NAMES = [
     "shakespeare", "best_loss", "budgets", "gpu", "kills", "builds", "league", "translation",
     "writing", "scoring", "fidelity", "published", "finetuning", "adapting", "probes", "bpe",
     "ngrams", "extraction", "agreement", "filters", "gigabyte", "gigabuild", "pii", "startup",
+    "calls", "chapters", "pages",
 ]  # fmt: skip
 RESULTS = Path(__file__).with_name("results.json")

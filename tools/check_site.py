@@ -23,6 +23,10 @@ EMPTY_FIGURES = """[...document.querySelectorAll('.chart .plot, .plotly-graph-di
 LAST_SLIDER_STEP = """[...document.querySelectorAll('.js-plotly-plot')]
     .filter(plot => plot.layout.sliders)
     .map(plot => Plotly.update(plot, ...plot.layout.sliders[0].steps.at(-1).args)).length"""
+DRAWN = """() => [...document.querySelectorAll('.chart .plot, .plotly-graph-div')]
+    .every(plot => plot.querySelector('.main-svg')) && performance.now()"""
+TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
+DESKTOP, PHONE = {"width": 1400, "height": 900}, {"width": 375, "height": 800}
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -39,27 +43,42 @@ def serving(folder: Path) -> Iterator[str]:
 
 
 @contextmanager
-def browsing(problems: list[str]) -> Iterator[Page]:
-    """A page that can reach only this machine, and notes its errors in `problems`."""
+def browsing(problems: list[str], guarded: bool = True) -> Iterator[Page]:
+    """A page that notes its errors in `problems`. If `guarded`, it can reach only this machine,
+    at the price of having no cache."""
     path = shutil.which("chromium") or shutil.which("google-chrome")
     flags = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=flags)
-        page = browser.new_page(viewport={"width": 1400, "height": 900})
+        page = browser.new_page(viewport=DESKTOP)
 
         def refuse(route: Route) -> None:
             problems.append(f"{page.url}: outside request to {route.request.url}")
             route.abort()
 
-        page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
+        if guarded:
+            page.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
         page.on("pageerror", lambda error: problems.append(f"{page.url}: {error}"))
         page.on("console", lambda m: m.type == "error" and problems.append(f"{page.url}: {m.text}"))
         yield page
 
 
+def draw(page: Page, url: str) -> float:
+    """Open a page, and return the seconds until its last figure was drawn."""
+    page.goto(url)
+    return page.wait_for_function(DRAWN).json_value() / 1000
+
+
 def visit(page: Page, url: str, picture: Path | None) -> Iterator[str]:
-    page.goto(url, wait_until="networkidle")
+    page.set_viewport_size(PHONE)
+    draw(page, url)
+    if page.evaluate(TOO_WIDE):
+        yield f"{url}: the page is wider than a phone"
     if picture:
+        page.screenshot(path=picture.with_stem(f"{picture.stem}_phone"), full_page=True)
+    page.set_viewport_size(DESKTOP)
+    if picture:
+        draw(page, url)
         page.screenshot(path=picture, full_page=True)
     empty = page.evaluate(EMPTY_FIGURES)
     if page.evaluate(LAST_SLIDER_STEP):
@@ -118,7 +137,7 @@ def check_report(page: Page, pictures: Path | None) -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pictures", type=Path, help="a folder for a screenshot of each page")
+    parser.add_argument("--pictures", type=Path, help="a folder for screenshots of each page")
     pictures, problems = parser.parse_args().pictures, []
     with browsing(problems) as page:
         problems += [*check_site(page, pictures), *check_report(page, pictures)]

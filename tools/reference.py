@@ -11,6 +11,7 @@ from importlib import import_module
 
 import bench
 import lmguide as lg
+from bench import goals
 from lmguide.workflow.options import COMMANDS, command_parser
 from tools import ROOT, notebooks
 
@@ -117,10 +118,16 @@ def benchmarks() -> Iterator[str]:
         "bfloat16 instructions, so each table says which kind it is from. "
         + (f"The GPU figures are from: {cards}." if cards else "Nothing was measured on a GPU.")
     )
+    yield from ("## The goals", table(list(goals.rows(results)), (38, 47, 15)))
+    yield (
+        "Two more published results are quick enough to be reproduced in their chapters: "
+        "[Chinchilla's scaling law](../04_training/16_scaling.ipynb), and the lecture's example of "
+        "[byte-pair encoding](../02_tokenization/02_bpe.ipynb)."
+    )
     for name in (name for name in bench.NAMES if name in results):
         module = import_module(f"bench.{name}")
         title, method = module.__doc__.strip().split("\n\n", 1)
-        yield f"## {title}"
+        yield f"## {title} {{#{name}}}"
         for result in results[name].values():
             yield from (f"On {result['machine']}:", table(module.rows(result)))
         yield f"{method} The command is `make bench BENCH={name}`."
