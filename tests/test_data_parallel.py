@@ -5,6 +5,7 @@ from lmguide.data.parallel import (
     Dataset,
     batches_of,
     concatenate_datasets,
+    grouped,
     map_rows,
     multiprocess,
     os,
@@ -37,6 +38,11 @@ def test_every_way_of_sharing_gives_the_rows_in_order(workers, monkeypatch):
         assert any(process != os.getpid() for process in done["process"]) == (
             len(chosen) > 1 and workers != 1
         )
+
+
+def test_groups_end_at_the_limit():
+    assert list(grouped([1, 2, 3, 9, 1], int, 3)) == [[1, 2], [3], [9], [1]]
+    assert list(grouped([], len, 3)) == []
 
 
 def test_batches_are_small_however_the_sizes_fall():

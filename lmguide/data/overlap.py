@@ -7,7 +7,7 @@ __all__ = ['PASSAGE', 'window_hashes', 'Passages', 'Overlap', 'cut_overlap', 'co
 
 # %% ../../nbs/01_data/19_overlap.ipynb #e82cc05c
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -18,6 +18,7 @@ from numba import njit
 
 from .cleaning import Cleaned, sort_out
 from .corpus import Texts, as_corpus, byte_sizes, each_text, rows_of, write_corpus
+from .parallel import grouped
 from .search import Contamination
 from ..foundations.results import counted
 
@@ -172,17 +173,6 @@ def _cut(corpus: Dataset, edges: dict[int, list[int]]) -> tuple[Dataset, np.ndar
     return write_corpus(pieces(), corpus.features.arrow_schema), np.array(reasons, dtype=object)
 
 # %% ../../nbs/01_data/19_overlap.ipynb #36870749
-def _groups(texts: Iterable[str], length: int) -> Iterator[list[str]]:
-    group, total = [], 0
-    for text in texts:
-        group.append(text)
-        if (total := total + len(text) + 1) >= length:
-            yield group
-            group, total = [], 0
-    if group:
-        yield group
-
-
 def _covered(corpus: Dataset, texts: list[str], shortest: int) -> Iterator[tuple[int, int]]:
     "For each text, the characters that lie in a long match, and its length."
     by_size: dict[int, list[str]] = {}
@@ -190,7 +180,7 @@ def _covered(corpus: Dataset, texts: list[str], shortest: int) -> Iterator[tuple
         by_size.setdefault(min(shortest, len(text)), []).append(text)
     known = {size: Passages(alike, size, math.inf) for size, alike in by_size.items()}
     seen = {size: np.zeros(len(passages.hashes), bool) for size, passages in known.items()}
-    for group in _groups(each_text(corpus), 2**20):
+    for group in grouped(each_text(corpus), lambda text: len(text) + 1, 2**20):
         joined = "\ud800".join(group)  # no stored text has this, so no match spans two documents
         for size, passages in known.items():
             for _, places in passages.matches(joined):
@@ -204,6 +194,6 @@ def _covered(corpus: Dataset, texts: list[str], shortest: int) -> Iterator[tuple
 
 def contamination(corpus: Dataset, texts: Texts, shortest: int = 50) -> Contamination:
     "What `CorpusIndex.contamination` finds, with no index. Reads `corpus` once for each 16 MB."
-    groups = _groups(each_text(texts), 2**24)
+    groups = grouped(each_text(texts), lambda text: len(text) + 1, 2**24)
     found = [pair for group in groups for pair in _covered(corpus, group, shortest)]
     return Contamination.of(found, shortest)
