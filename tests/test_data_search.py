@@ -2,6 +2,7 @@
 
 from lmguide.data.search import (
     CorpusIndex,
+    INDEX_MANIFEST,
     np,
 )
 import pytest
@@ -57,3 +58,22 @@ def test_a_stored_index_is_whole_or_refused(tmp_path, monkeypatch):
     (tmp_path / "index/0000/text.bytes").write_bytes(b"ban")
     with pytest.raises(ValueError, match="differ in length"):
         CorpusIndex(tmp_path / "index")
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "named"),
+    [
+        ("0000/sources.json", lambda data: b"{}", "sources.json"),
+        ("0000/sources.json", lambda data: b'{"sources": "ab"}', "sources.json"),
+        ("0000/sources.json", lambda data: b'{"sources": ["a"]}', "sources.json"),
+        ("0000/starts.npy", lambda data: data.replace(b"<i", b"<f"), "starts.npy"),
+        ("0000/suffixes.npy", lambda data: data[:128].ljust(len(data), b"\0"), "0000"),
+        ("0000/text.bytes", lambda data: data[:3].ljust(len(data), b"\0"), "0000"),
+        (INDEX_MANIFEST, lambda data: b'{"format": 1, "shards": 0}', INDEX_MANIFEST),
+    ],
+)
+def test_damage_is_named_and_never_gives_a_count(tmp_path, name, damage, named):
+    CorpusIndex.build(["banana", "cabana"], tmp_path)
+    (tmp_path / name).write_bytes(damage((tmp_path / name).read_bytes()))
+    with pytest.raises(ValueError, match=f"{named} (is|are) damaged"):
+        CorpusIndex(tmp_path).search("ana")

@@ -8,7 +8,7 @@ __all__ = ['INDEX_FORMAT', 'block', 'Hit', 'Matches', 'furthest', 'Span', 'longe
 # %% ../../nbs/01_data/20_search.ipynb #66f17353
 import mmap
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +19,7 @@ from datasets import Dataset
 from pydivsufsort import divsufsort
 
 from .corpus import INDEX_MANIFEST, Texts, as_corpus, each_text, rows_of
+from .parallel import grouped
 from ..foundations.files import atomic_folder, read_json, reading, scratch_file, write_json
 from ..foundations.results import Result, counted
 
@@ -35,7 +36,7 @@ def block(text: Any, suffixes: Any, phrase: bytes) -> range:
     return range(first, bisect_right(suffixes, phrase, first, key=beginning))
 
 # %% ../../nbs/01_data/20_search.ipynb #4862a875
-def _write_shard(folder: Path, texts: list[bytes], sources: list[str]) -> None:
+def _write_shard(folder: Path, texts: Sequence[bytes], sources: Sequence[str]) -> None:
     joined = bytearray().join(text + b"\xff" for text in texts)
     folder.mkdir(parents=True)
     (folder / "text.bytes").write_bytes(joined)
@@ -45,16 +46,20 @@ def _write_shard(folder: Path, texts: list[bytes], sources: list[str]) -> None:
 
 
 def _write_shards(corpus: Dataset, folder: Path, limit: int) -> int:
-    texts: list[bytes] = []
-    sources, size, shards = [], 0, 0
-    for number, row in enumerate(rows_of(corpus), 1):
-        texts.append((row["text"] or "").encode())
-        sources.append(str(row.get("source", number)))
-        size += len(texts[-1]) + 1
-        if size >= limit or number == len(corpus):
-            _write_shard(folder / f"{shards:04}", texts, sources)
-            texts, sources, size, shards = [], [], 0, shards + 1
+    rows, shards = enumerate(rows_of(corpus), 1), 0
+    documents = (((row["text"] or "").encode(), str(row.get("source", n))) for n, row in rows)
+    for group in grouped(documents, lambda document: len(document[0]) + 1, limit):
+        _write_shard(folder / f"{shards:04}", *zip(*group, strict=True))
+        shards += 1
     return shards
+
+
+def _positions(path: Path) -> np.ndarray:
+    with reading(path):
+        found = np.load(path, mmap_mode="r")
+        if found.dtype.kind != "i" or found.ndim != 1 or not len(found):
+            raise TypeError("it is not a list of positions")
+        return found
 
 
 class _Shard:
@@ -62,16 +67,21 @@ class _Shard:
         self.folder = folder
         with reading(folder / "text.bytes"), (folder / "text.bytes").open("rb") as file:
             self.text = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        with reading(folder / "starts.npy"):
-            self.starts = np.load(folder / "starts.npy", mmap_mode="r")
-        with reading(folder / "suffixes.npy"):
-            self.suffixes = memoryview(np.load(folder / "suffixes.npy", mmap_mode="r"))
+        self.starts = _positions(folder / "starts.npy")
+        self.suffixes = _positions(folder / "suffixes.npy").data
         if not len(self.text) == len(self.suffixes) == self.starts[-1]:
             raise ValueError(f"The files in {folder} differ in length. Build the index again.")
+        # A copy that broke off may end in zeros. The suffixes that start with a separator come
+        # last, one for each document, and the first of them is the last byte of the text.
+        if self.text[-1] != 255 or self.suffixes[1 - len(self.starts)] != len(self.text) - 1:
+            raise ValueError(f"The files in {folder} are damaged. Build the index again.")
 
     @cached_property
     def sources(self) -> list[str]:
-        return read_json(self.folder / "sources.json")["sources"]
+        found = read_json(path := self.folder / "sources.json").get("sources")
+        if not isinstance(found, list) or len(found) != len(self.starts) - 1:
+            raise ValueError(f"{path} is damaged. Build the index again.")
+        return found
 
 # %% ../../nbs/01_data/20_search.ipynb #6bc85741
 @dataclass(frozen=True)
@@ -197,7 +207,9 @@ def _open_shards(folder: Path) -> list[_Shard]:
     if not (folder / INDEX_MANIFEST).exists():
         raise FileNotFoundError(f"{folder} is not an index. Build one from your text first.")
     manifest = read_json(folder / INDEX_MANIFEST)
-    if manifest.get("format") != INDEX_FORMAT or not isinstance(manifest.get("shards"), int):
+    count = manifest.get("shards")
+    complete = isinstance(count, int) and count >= 0 and not (folder / f"{count:04}").exists()
+    if manifest.get("format") != INDEX_FORMAT or not complete:
         raise ValueError(f"{folder / INDEX_MANIFEST} is damaged, or needs a newer lmguide.")
     return [_Shard(folder / f"{number:04}") for number in range(manifest["shards"])]
 
