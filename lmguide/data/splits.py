@@ -15,7 +15,7 @@ from datasets import Dataset, DatasetDict
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from .cleaning import fingerprints
+from .cleaning import fingerprint, fingerprints
 from .corpus import Texts, as_corpus, byte_sizes, each_text, rows_of, write_corpus
 
 # %% ../../nbs/01_data/18_splits.ipynb #a2a2f8b8
@@ -111,15 +111,21 @@ def _gather(corpus: Dataset, spans: np.ndarray, sides: np.ndarray, side: int) ->
     return write_corpus(joined(), corpus.features.arrow_schema)
 
 # %% ../../nbs/01_data/18_splits.ipynb #16d36635
+_MEASURES = np.dtype([("span", np.int64, 3), ("whole", "S16"), ("stripped", "S16")])
+
+
+def _measured(row: int, text: str, seed: int) -> tuple[tuple[int, int, int], bytes, bytes]:
+    span = row, len(text), len(text.encode())
+    return span, fingerprint(text, seed), fingerprint(text.strip(), seed)
+
+
 def _sides(
     corpus: Dataset, rule: tuple[float, int], by: str | None, targets: dict[str, float], seed: int
 ) -> tuple[np.ndarray, np.ndarray] | None:
     "Every piece's span and side, or None if there are too few items for the splits."
-    measured = ((row, len(text), len(text.encode())) for row, text in _pieces(corpus, *rule))
-    spans: np.ndarray = np.fromiter(measured, dtype=np.dtype((np.int64, 3)))
-    groups = map(repr, corpus[by]) if by else (text for _, text in _pieces(corpus, *rule))
-    stripped = (text.strip() for _, text in _pieces(corpus, *rule))
-    items = _items(fingerprints(stripped, seed), fingerprints(groups, seed))
+    pieces = np.fromiter((_measured(*piece, seed) for piece in _pieces(corpus, *rule)), _MEASURES)
+    groups = fingerprints(map(repr, corpus[by]), seed) if by else pieces["whole"]
+    spans, items = pieces["span"], _items(pieces["stripped"], groups)
     sizes = np.bincount(items, weights=spans[:, 2])
     if np.count_nonzero(sizes) <= len(targets):
         return None
