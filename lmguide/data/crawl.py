@@ -21,7 +21,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import filelock
 from fastwarc.warc import WarcRecord, WarcRecordType
 from tqdm.auto import tqdm
 
@@ -44,7 +43,7 @@ from lmguide.data.webpages import (
     parse,
     web_address,
 )
-from ..foundations.files import atomic
+from ..foundations.files import atomic, locked
 from ..foundations.results import Result, counted
 
 # %% ../../nbs/01_data/05_crawl.ipynb #7fe3d422
@@ -82,16 +81,14 @@ def visit(place: Visit, downloader: PoliteDownloader) -> tuple[Visit, Reply | No
             return replace(place, redirect=target), None
         tree = parse(decoded(*page_in(reply.message())))
     except NoPageError as problem:
-        return replace(
-            place, problem=str(problem), again=isinstance(problem, UnreachableError)
-        ), None
+        may_pass = isinstance(problem, UnreachableError)
+        return replace(place, problem=str(problem), again=may_pass), None
     wishes = _wishes(tree, reply)
-    place = replace(
-        place, links=[] if "nofollow" in wishes else outlinks(tree, place.url, _FOLLOWED)
-    )
-    return (
-        (replace(place, problem="marked noindex"), None) if "noindex" in wishes else (place, reply)
-    )
+    if "nofollow" not in wishes:
+        place = replace(place, links=outlinks(tree, place.url, _FOLLOWED))
+    if "noindex" in wishes:
+        return replace(place, problem="marked noindex"), None
+    return place, reply
 
 # %% ../../nbs/01_data/05_crawl.ipynb #829464ef
 class Frontier:
@@ -140,11 +137,8 @@ def _packed(kind: WarcRecordType, block: bytes, headers: Mapping[str, str]) -> b
 def _log(file: BinaryIO, outcome: Visit, reply: Reply | None, downloader: PoliteDownloader) -> None:
     about = {"WARC-Target-URI": outcome.url}
     if reply:
-        file.write(
-            _packed(
-                WarcRecordType.response, reply.message(), about | {DEPTH_HEADER: str(outcome.depth)}
-            )
-        )
+        depth = {DEPTH_HEADER: str(outcome.depth)}
+        file.write(_packed(WarcRecordType.response, reply.message(), about | depth))
     entry = {"visit": asdict(outcome), "bytes": downloader.received}
     entry["ready"] = downloader.ready[site_of(outcome.url)]
     about["Content-Type"] = "application/json"
@@ -197,19 +191,17 @@ def _check_ours(path: Path, info: bytes) -> None:
 def _archive(path: Path, seeds: list[str]) -> Iterator[BinaryIO]:
     lines = [f"software: {AGENT}", "robots: obey", *(f"seed: {seed}" for seed in sorted(seeds))]
     info, draft = "".join(f"{line}\r\n" for line in lines).encode(), Path(f"{path}.unfinished")
-    with _lock(path):
+    busy = f"Another crawl is writing to {path}. Wait for it, or stop it."
+    with locked(path.with_name(f".{path.name}.lock"), busy):
         if path.exists() and draft.exists():
             raise FileExistsError(f"Both {path} and {draft.name} exist. Move one of them away.")
         if found := next(filter(Path.exists, [path, draft]), None):
             _check_ours(found, info)
             found.replace(draft)
         else:
+            headers = {"Content-Type": "application/warc-fields"}
             with atomic(draft) as new:
-                new.write_bytes(
-                    _packed(
-                        WarcRecordType.warcinfo, info, {"Content-Type": "application/warc-fields"}
-                    )
-                )
+                new.write_bytes(_packed(WarcRecordType.warcinfo, info, headers))
         try:
             with draft.open("rb+") as file:
                 yield file
@@ -219,23 +211,6 @@ def _archive(path: Path, seeds: list[str]) -> Iterator[BinaryIO]:
             stop.add_note(f"Run the same crawl again to resume from {draft}.")
             raise
         draft.replace(path)
-
-
-@contextmanager
-def _lock(path: Path) -> Iterator[None]:
-    name = path.with_name(f".{path.name}.lock")
-    try:
-        held = filelock.FileLock(name).acquire(timeout=0)
-    except filelock.Timeout:
-        raise FileExistsError(
-            f"Another crawl is writing to {path}. Wait for it, or stop it."
-        ) from None
-    try:
-        with held:
-            yield
-    finally:
-        with suppress(OSError):
-            name.unlink()
 
 # %% ../../nbs/01_data/05_crawl.ipynb #8a3d055f
 def _run(
