@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['MAX_GROWTH', 'FREE_BYTES', 'DECOMPRESSORS', 'Record', 'MAX_CHARACTERS', 'MAX_JSON_CHARACTERS', 'SAMPLE_ROWS',
            'READERS', 'ARCHIVES', 'WEB', 'SUFFIXES', 'open_bytes', 'check_encoding', 'open_text', 'NoTextError',
-           'text_column', 'with_text', 'arrow_records', 'format_suffix', 'naming', 'read_records', 'read_rows',
-           'read_file']
+           'text_column', 'with_text', 'arrow_records', 'format_suffix', 'naming', 'read_file', 'read_records',
+           'read_rows']
 
 # %% ../../nbs/01_data/02_readers.ipynb #e595ad5a
 import bz2
@@ -210,7 +210,8 @@ def _json_lines(file: TextIO) -> Iterator[Record]:
             try:
                 yield _record(number, json.loads(line))
             except json.JSONDecodeError as error:
-                raise ValueError(f"line {number} is not JSON ({error.msg}). Mend it") from None
+                remedy = "Name a JSON list .json" if line.strip() == "[" else "Mend it"
+                raise ValueError(f"line {number} is not JSON ({error.msg}). {remedy}") from None
 
 
 def _read_json_lines(file: TextIO, text_field: str | None) -> Iterator[Record]:
@@ -304,6 +305,8 @@ def _header(head: list[str], separator: str, wanted: str) -> _Header:
         if any(_same_name(cell, wanted) for cell in row):
             rank = (2, -number, _filled(row), len(row) == width > 1)
             return _Header(rank, number, separator, rows[index:])
+        if "" in row and any(_same_name(c, wanted) for _, r in rows[index + 1 :][:1] for c in r):
+            continue  # names of groups of columns, with the header below
         # A header may leave the name of an index column blank.
         if width > 1 and len(row) >= width and _filled(row) >= max(2, fullest - 1):
             return _Header((1, regular / len(rows), width), number, separator, rows[index:])
@@ -422,7 +425,26 @@ def naming(path: Path, encoding: str) -> Iterator[None]:
     except ValueError as error:
         raise type(error)(f"Cannot read {path}: {error}.") from None
 
-# %% ../../nbs/01_data/02_readers.ipynb #00a173a8
+# %% ../../nbs/01_data/02_readers.ipynb #50e1cfb2
+def read_file(
+    path: Path, text_field: str | None = None, encoding: str = "utf-8"
+) -> Iterator[Record]:
+    "The records of one file, each with a `text` field."
+    suffix = format_suffix(path)
+    with naming(path, encoding):
+        if suffix in _PACKED:
+            raise NoTextError(f"{suffix} files are not read. Unpack it, or save it as text")
+        if suffix == ".unfinished":
+            raise NoTextError("it is an unfinished crawl. Run the same crawl again to finish it")
+        if suffix == ".parquet":
+            yield from _read_parquet(path, text_field)
+        elif suffix in (".csv", ".tsv"):
+            yield from _read_table(path, text_field, encoding)
+        else:
+            with open_text(path, encoding) as file:
+                yield from READERS.get(suffix, _read_text)(file, text_field)
+
+# %% ../../nbs/01_data/02_readers.ipynb #c9e2f8ae
 def _json_list(content: str) -> Iterator[Record]:
     "The items of a JSON list, each with the line on which it starts."
     try:
@@ -453,22 +475,3 @@ def read_records(path: Path, column: str = "text", encoding: str = "utf-8") -> l
 def read_rows(path: Path, column: str = "text", encoding: str = "utf-8") -> list[dict[str, Any]]:
     "The same rows, without their lines."
     return [row for _, row in read_records(path, column, encoding)]
-
-
-def read_file(
-    path: Path, text_field: str | None = None, encoding: str = "utf-8"
-) -> Iterator[Record]:
-    "The records of one file, each with a `text` field."
-    suffix = format_suffix(path)
-    with naming(path, encoding):
-        if suffix in _PACKED:
-            raise NoTextError(f"{suffix} files are not read. Unpack it, or save it as text")
-        if suffix == ".unfinished":
-            raise NoTextError("it is an unfinished crawl. Run the same crawl again to finish it")
-        if suffix == ".parquet":
-            yield from _read_parquet(path, text_field)
-        elif suffix in (".csv", ".tsv"):
-            yield from _read_table(path, text_field, encoding)
-        else:
-            with open_text(path, encoding) as file:
-                yield from READERS.get(suffix, _read_text)(file, text_field)
