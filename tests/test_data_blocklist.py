@@ -56,6 +56,19 @@ def test_a_list_as_people_save_it(tmp_path, content):
         Blocklist("spam")
 
 
+def test_a_long_list_in_another_script_is_searched_only_where_it_might_match(monkeypatch):
+    judge, asked = Blocklist([f"да{chr(0x430 + n % 32)}{'я' * (n // 32)}!" for n in range(999)]), []
+    monkeypatch.setattr("lmguide.data.blocklist.occurs", lambda entry, text: asked.append(entry))
+    judge("Ну даб! Вот.")
+    assert asked == ["даб!"]
+
+
+def test_a_damaged_list_is_named(tmp_path):
+    (tmp_path / "list.txt.gz").write_bytes(b"spam")
+    with pytest.raises(ValueError, match=r"list\.txt\.gz: it is damaged"):
+        Blocklist(tmp_path / "list.txt.gz")
+
+
 def test_the_english_list_spares_other_languages():
     try:
         judge = Blocklist()

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from .catalog import fetch
 from .languages import has_spaces, may_be_english
-from .readers import format_suffix, open_bytes
+from .readers import format_suffix, naming, open_bytes
 
 # %% ../../nbs/01_data/11_blocklist.ipynb #a88d7796
 def _joins(character: str) -> bool:
@@ -54,7 +54,7 @@ def _read_list(path: Path) -> Iterator[str]:
         raise FileNotFoundError(
             f"No file is called {str(path)!r}. Give a file, or a list of words."
         )
-    with open_bytes(path) as file:
+    with naming(path, "utf-8"), open_bytes(path) as file:
         lines = file.read().decode("utf-8-sig", "replace").splitlines()
     if not "".join(lines).strip():
         raise ValueError(f"{path} is empty. For no list, pass blocklist=[] (--no-blocklist).")
@@ -95,7 +95,9 @@ class Blocklist:
         "The entries that occur in a text."
         present = {b"", *_plain_words(plain := _standard(text))}
         filed = (pair for word in present & self.filed.keys() for pair in self.filed[word].items())
-        found = sorted(entry for entry, words in filed if words <= present and occurs(entry, plain))
+        possible = (entry for entry, words in filed if words <= present)
+        # An entry in another script has no plain words, and a pattern for each would be slow.
+        found = sorted(e for e in possible if e.partition(" ")[0] in plain and occurs(e, plain))
         return found if found and (not self.english or may_be_english(text)) else []
 
     def __call__(self, text: str) -> str:
