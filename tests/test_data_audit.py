@@ -51,6 +51,11 @@ def test_no_form_of_the_result_shows_a_detail_or_runs_a_tag(found, tmp_path):
         assert not re.search(r"ana ?@|555 ?- ?0143|192\.0\.2|secret", form)
 
 
+def test_the_column_of_addresses_may_be_in_capitals():
+    pages = Dataset.from_dict({"text": ["a"], "URL": ["https://example.org/a"]})
+    assert list(audit(pages, blocklist=[]).domains) == ["example.org"]
+
+
 @pytest.mark.parametrize("texts", [[""], ["a"], ["猫" * 50, None]])
 def test_next_to_nothing_can_be_audited(texts, tmp_path):
     (found := audit(Dataset.from_dict({"text": texts}), blocklist=[])).save(tmp_path / "a.html")

@@ -33,6 +33,16 @@ def test_a_column_of_something_else_holds_no_links(links):
     assert count_inlinks(Dataset.from_dict({"url": [7], "links": [links]})).tolist() == [0]
 
 
+@pytest.mark.parametrize(
+    "links", ["{}\n{}\nhttp://a/?b,{}", "{} {}", "{}, {}", "{};{}", "{}|{}", "['{}', '{}']"]
+)
+def test_links_as_a_spreadsheet_holds_them(links):
+    urls = [f"https://example.org/{name}" for name in ("", "a", "b,c", "d")]
+    pages = Dataset.from_dict({"URL": urls, "Links": [links.format(*urls[1:]), "", "", None]})
+    mark_few_inlinks(pages, reasons := np.full(4, "", dtype=object), 1)
+    assert np.flatnonzero(reasons).tolist() == [3]
+
+
 def test_orphans_go_only_where_links_are_known():
     def removed(links, depth=None, **options):
         urls = [f"http://example.org/{name}" for name in ("", "a", "b", "c", "d")]

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,7 +21,7 @@ from datasets import Dataset
 
 from .blocklist import Blocklist
 from .cleaning import basic_reasons, fingerprints
-from .corpus import Texts, as_corpus, column_of, each_text, rows_of
+from .corpus import Texts, as_corpus, column_of, each_text, named_columns, rows_of
 from .counting import scan
 from .datasheet import render
 from .dedup import mark_near_duplicates
@@ -35,6 +35,9 @@ from .search import Contamination, CorpusIndex
 from ..foundations.files import write_text
 from ..foundations.plots import figure
 from ..foundations.results import Result, counted
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 # %% ../../nbs/01_data/22_audit.ipynb #33478da4
 NOTICES = {
@@ -111,18 +114,15 @@ def _copies(corpus: Dataset, workers: Workers) -> tuple[dict[str, int], list[tup
         (preview(copies[int(rows[i])]["text"]), int(counts[i]) + 1)
         for i in np.lexsort((rows, -counts))[:5]
     ]
-    return {
-        why: int(np.sum(reasons == why)) for why in ("empty", "duplicate", "near duplicate")
-    }, top
+    kinds = ("empty", "duplicate", "near duplicate")
+    return {why: int(np.sum(reasons == why)) for why in kinds}, top
 
 
 def _lengths(words: np.ndarray) -> dict[str, Any]:
     "Some quantiles, and how many documents have under 1, 2, 4, 8 ... words but not half as many."
-    marks = np.quantile(words, [0, 0.5, 1], method="lower").tolist()
+    shortest, median, longest = np.quantile(words, [0, 0.5, 1], method="lower").tolist()
     histogram = np.bincount(np.frexp(words)[1]).tolist()
-    return dict(zip(("shortest", "median", "longest"), marks, strict=True)) | {
-        "histogram": histogram
-    }
+    return {"shortest": shortest, "median": median, "longest": longest, "histogram": histogram}
 
 
 def _list_to_check(words: Iterable[str] | str | Path | None) -> Blocklist:
@@ -173,7 +173,7 @@ class Audit(Result):
             rows["Test text"] = f"{self.contamination.share:.1%} is in the corpus"
         return rows
 
-    def plot(self) -> Any:
+    def plot(self) -> "Figure":
         "How many documents there are of each length."
         counts = np.trim_zeros(np.array(self.lengths["histogram"]), "f")
         powers = range(len(self.lengths["histogram"]) - len(counts), len(self.lengths["histogram"]))
@@ -196,7 +196,7 @@ def audit(
     test = None if test is None else as_corpus(test)
     if not len(corpus):
         raise ValueError("There are no documents to audit.")
-    named = corpus.select_columns([*{"text", "source", "url"} & {*corpus.column_names}])
+    named = named_columns(corpus, "text", "source", "url")
     cards = map_rows(named, partial(card, listed), _CARD, "Reading", workers)
     masked, words = mask_corpus(corpus.select_columns("text"), workers), column_of(cards, "words")
     phrases = top_phrases(masked.corpus, [1, 2, 3, 10])

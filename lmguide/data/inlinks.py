@@ -13,7 +13,7 @@ from contextlib import suppress
 import numpy as np
 from datasets import Dataset
 
-from .corpus import rows_of
+from .corpus import named_columns, rows_of
 
 # %% ../../nbs/01_data/13_inlinks.ipynb #48babba5
 _ADDRESS = re.compile(r"(?i)(?:https?://)?(?:www\.)?([^/?#]*)([^?#]*)([^#]*)")
@@ -41,19 +41,24 @@ def count_inlinks(corpus: Dataset) -> np.ndarray:
 def _listed(links: object) -> list[str]:
     if isinstance(links, str):
         with suppress(ValueError, RecursionError):
-            return _listed(json.loads(links)) if links.startswith("[") else links.split()
+            if links.startswith("["):
+                return _listed(json.loads(links))
+        if "\n" in links:  # as we write them, and an address may hold any punctuation
+            return links.split()
+        parts = re.split(r"\s+|[,;|](?=https?://)", links)
+        return [link for part in parts if (link := part.strip("[]',;|"))]
     return [link for link in links if isinstance(link, str)] if isinstance(links, list) else []
 
 # %% ../../nbs/01_data/13_inlinks.ipynb #96c24e91
 def mark_few_inlinks(corpus: Dataset, reasons: np.ndarray, fewest: int | None = None) -> None:
     "Add a reason for pages with under `fewest` inlinks. None means 1, if most pages have that."
+    corpus = named_columns(corpus, "url", "links", "depth")
     if not {"url", "links"} <= {*corpus.column_names}:
         if fewest:
             raise ValueError("Counting inlinks needs web pages, with `url` and `links` columns.")
         return
-    pages = corpus.select_columns([*{"url", "depth"} & {*corpus.column_names}])
     counts, few = count_inlinks(corpus), np.zeros(len(corpus), dtype=bool)
-    for number, row in enumerate(rows_of(pages)):
+    for number, row in enumerate(rows_of(corpus.remove_columns("links"))):
         exempt = counts[number] < 0 or row.get("depth") == 0 or "/" not in page_name(row["url"])
         count = max(counts[number], row.get("depth") is not None)
         few[number] = not exempt and count < (1 if fewest is None else fewest)
