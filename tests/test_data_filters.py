@@ -3,6 +3,7 @@
 from lmguide.data.filters import (
     Counter,
     Dataset,
+    Gopher,
     clean,
 )
 import argparse
@@ -101,6 +102,9 @@ def test_each_step_alone_and_a_filter_of_your_own(caplog):
     assert "removed 95% of the text" in caplog.text
     with pytest.raises(TypeError, match="returns a reason"):
         reasons(filters=[lambda text: len(text) > 5])
+    for mistaken in (Gopher(), [Gopher], ["spam"]):
+        with pytest.raises(TypeError, match="filters must be a list"):
+            reasons(filters=mistaken)
     with pytest.raises(ValueError, match="Choose 'basic' or 'web'"):
         reasons(preset="strict")
     assert (

@@ -49,7 +49,12 @@ def test_english_is_the_default_only_where_there_is_english(udhr, caplog):
     assert kept(["de", "en", "fr"]) == ["en"] and not caplog.text
     assert kept(["de"] * 4 + ["en"]) == ["de"] * 4 + ["en"] and "every language" in caplog.text
     assert not language_filters(lg.read_corpus(texts=[udhr["de"], *[udhr["en"][:200]] * 5]), None)
-    assert kept(["de", "en", "fr"], "DE, fr") == kept(["de", "fr"], "all") == ["de", "fr"]
+    assert (
+        kept(["de", "en", "fr"], "DE, fr")
+        == kept(["de", "fr"], "all")
+        == kept(["de", "fr"], "ALL")
+        == ["de", "fr"]
+    )
 
 
 def test_no_answer_is_no_reason_to_go():

@@ -46,3 +46,8 @@ def test_shares_are_of_bytes_and_repeats_are_even(size):
 def test_impossible_mixes_say_why(weights, size, message):
     with pytest.raises(ValueError, match=message):
         mix({"a": ["text"], "b": [""]}, weights, size)
+
+
+def test_lists_in_place_of_names_are_explained():
+    with pytest.raises(TypeError, match="Name each source"):
+        mix([["one"], ["two"]], [1, 1])

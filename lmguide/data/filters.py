@@ -55,6 +55,13 @@ def _checked(reason: object) -> str:
     return reason
 
 
+def _own_filters(filters: Iterable[Filter]) -> list[Filter]:
+    listed = [] if callable(filters) else list(filters)
+    if callable(filters) or any(isinstance(f, type) or not callable(f) for f in listed):
+        raise TypeError("filters must be a list of functions or filters, as in [Gopher()].")
+    return listed
+
+
 def _mark_filtered(
     corpus: Dataset, reasons: np.ndarray, filters: Sequence[Filter], workers: Workers
 ) -> tuple[Dataset, Dataset | None, list[str]]:
@@ -114,7 +121,7 @@ def clean(
     "Remove what a model should not train on, and keep it aside with the reason."
     check_workers(workers)
     corpus, web = as_corpus(corpus), preset == "web"
-    filters = [*preset_filters(corpus, preset, languages, blocklist), *filters]
+    filters = [*preset_filters(corpus, preset, languages, blocklist), *_own_filters(filters)]
     reasons = basic_reasons(corpus)
     if web or min_inlinks is not None:
         mark_few_inlinks(corpus, reasons, min_inlinks)

@@ -81,7 +81,7 @@ def language_filters(corpus: Dataset, languages: str | Iterable[str] | None) -> 
         )
         return []
     codes = languages.split(",") if isinstance(languages, str) else list(languages)
-    return [] if codes == ["all"] else [Languages(*codes)]
+    return [] if [code.lower() for code in codes] == ["all"] else [Languages(*codes)]
 
 # %% ../../nbs/01_data/08_languages.ipynb #010eeb43
 # Thai and Lao, Tibetan and Burmese, Khmer, and the scripts of China and Japan.

@@ -42,11 +42,10 @@ class Mixed(Result):
         return dict(self.parts)
 
     def summary(self) -> dict[str, str]:
+        line = "{share:.1%}, {size}, {passes:.2f} passes"
         return {
-            str(
-                name
-            ): f"{p['share']:.1%}, {counted(int(p['bytes']), 'byte')}, {p['passes']:.2f} passes"
-            for name, p in self.parts.items()
+            str(name): line.format(size=counted(int(part["bytes"]), "byte"), **part)
+            for name, part in self.parts.items()
         }
 
 
@@ -67,13 +66,14 @@ def _taken(name: str, corpus: Dataset, rows: np.ndarray, last: int) -> Iterator[
         yield {"text": text, "source": str(row.get("source", name)), "part": str(name)}
 
 
-def _check_passes(parts: Mapping[str, Mapping[str, float]]) -> None:
-    for name, part in parts.items():
-        if not 0 < part["passes"] <= MAX_PASSES:
-            raise ValueError(
-                f"That size takes {part['passes']:.3g} passes through {name!r}. "
-                f"Choose one that takes more than 0 and at most {MAX_PASSES:,}."
-            )
+def _part(name: str, share: float, total: float, available: int) -> dict[str, float]:
+    wanted = max(round(total * share), int(total > 0))
+    if not 0 < (passes := wanted / available) <= MAX_PASSES:
+        raise ValueError(
+            f"That size takes {passes:.3g} passes through {name!r}. "
+            f"Choose one that takes more than 0 and at most {MAX_PASSES:,}."
+        )
+    return {"share": share, "bytes": wanted, "passes": passes}
 
 # %% ../../nbs/01_data/25_mixing.ipynb #820cccc5
 def mix(
@@ -83,20 +83,15 @@ def mix(
     seed: int = 0,  # Fixes the choice and the order
 ) -> Mixed:
     "Blend corpora by weight, leaving text out or repeating it as needed."
-    corpora, rng = {k: as_corpus(v) for k, v in sources.items()}, np.random.default_rng(seed)
+    if not (isinstance(sources, Mapping) and isinstance(weights, Mapping)):
+        raise TypeError("Name each source and its weight, as in mix({'a': corpus}, {'a': 1}).")
+    corpora = {name: as_corpus(texts) for name, texts in sources.items()}
     sizes = {name: byte_sizes(corpus) for name, corpus in corpora.items()}
-    shares = _shares(weights, sizes)
-    total = (
-        min(sizes[name].sum() / share for name, share in shares.items()) if size is None else size
-    )
-    wanted = {name: max(round(total * share), total > 0) for name, share in shares.items()}
-    parts = {
-        k: {"share": shares[k], "bytes": n, "passes": n / int(sizes[k].sum())}
-        for k, n in wanted.items()
-    }
-    _check_passes(parts)
-    rows = (
-        row for k, n in wanted.items() for row in _taken(k, corpora[k], *draw(sizes[k], n, rng))
-    )
+    shares, rng = _shares(weights, sizes), np.random.default_rng(seed)
+    available = {name: int(sizes[name].sum()) for name in shares}
+    total = min(available[name] / shares[name] for name in shares) if size is None else size
+    parts = {name: _part(name, shares[name], total, available[name]) for name in shares}
+    drawn = {name: draw(sizes[name], int(parts[name]["bytes"]), rng) for name in shares}
+    rows = (row for name in shares for row in _taken(name, corpora[name], *drawn[name]))
     mixed = write_corpus(rows, pa.schema(dict.fromkeys(["text", "source", "part"], pa.string())))
     return Mixed(mixed.select(rng.permutation(len(mixed))), parts)
