@@ -63,6 +63,11 @@ def test_the_fast_versions_equal_the_plain_ones(seed):
         assert fast_repeats(text) == plain_repeats(text)
 
 
+def test_the_example_in_the_text():
+    found = fast_repeats("buy now buy now buy now buy now")
+    assert (found[0], found[3]) == (28, 15)
+
+
 def test_kinds_and_vowel_signs():
     assert scan("a1 1.5 ... 猫 हिन्दी").kinds.tolist() == [LETTER, DIGIT, MARK, SIGN, LETTER]
     text = lg.read_corpus()[-1]["text"]

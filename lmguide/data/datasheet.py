@@ -6,10 +6,13 @@
 __all__ = ['CORPORA', 'Published', 'beside_the_giants', 'compared', 'render']
 
 # %% ../../nbs/01_data/23_datasheet.ipynb #1735d5c1
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .pages import page
 from ..foundations.plots import COLOURS, figure
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 # %% ../../nbs/01_data/23_datasheet.ipynb #5a5952df
 class Published(NamedTuple):
@@ -43,10 +46,10 @@ def beside_the_giants(found: Any) -> dict[str, Published]:
     return dict(sorted(({"This corpus": own} | CORPORA).items(), key=lambda item: item[1]))
 
 
-def compared(values: dict[str, float], axis: str) -> Any:
+def compared(values: dict[str, float], axis: str) -> "Figure":
     "A dot for each corpus, on a logarithmic axis."
     colours = [COLOURS[1 if name == "This corpus" else 0] for name in values]
-    chart = figure(axis, "", 360, xaxis={"type": "log", "dtick": 1, "exponentformat": "B"})
+    chart = figure(axis, "", 360, xaxis={"type": "log", "dtick": 2, "exponentformat": "B"})
     marker = {"color": colours, "size": 11}
     return chart.add_scatter(x=list(values.values()), y=list(values), mode="markers", marker=marker)
 
