@@ -2,6 +2,8 @@
 
 from lmguide.tokenization.vocabularies import (
     KINDS,
+    Path,
+    UNKNOWN,
     load_tokenizer,
     read_json,
     train_tokenizer,
@@ -83,3 +85,18 @@ def test_a_damaged_vocabulary_is_refused(tmp_path):
         load_tokenizer(tmp_path)
     with pytest.raises(ValueError, match="bpe, word, char"):
         train_tokenizer("a", kind="unigram")
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    (ours := train_tokenizer("one one", "word")).save("~/mine")
+    assert load_tokenizer("~/mine").tokens == ours.tokens and not Path("~").exists()
+
+
+@pytest.mark.parametrize("kind", ["word", "char"])
+def test_half_a_character_does_not_stop_a_save(tmp_path, kind):
+    train_tokenizer(["a\ud83d a"], kind).save(tmp_path)
+    again = load_tokenizer(tmp_path)
+    assert again.decode(again.encode("\ud83d a")) == f"{UNKNOWN} a"

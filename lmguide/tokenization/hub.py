@@ -22,7 +22,7 @@ import tokenizers
 
 from ..foundations.files import read_json, reading
 from .bpe import unspelled
-from .words import WORD_PATTERN, Tokenizer, from_bytes, to_bytes
+from .words import HALF, WORD_PATTERN, Tokenizer, from_bytes, to_bytes
 
 # %% ../../nbs/02_tokenization/05_hub.ipynb #8cfbbf84
 def _looks_local(name: str | os.PathLike[str]) -> bool:
@@ -164,7 +164,7 @@ class _Engine:
         return _edited(self.backend, _hide_special_pieces, _add_no_space)
 
     def read(self, text: str, continuing: bool = False) -> Any:
-        text = re.sub("[\ud800-\udfff]", "\ufffd", text)  # the library refuses half-characters
+        text = HALF.sub("\ufffd", text)  # the library refuses half-characters
         reader = self.continuing if continuing else self.opening
         return reader.encode(text, add_special_tokens=False)
 
