@@ -15,6 +15,7 @@ import pickle
 import random
 import subprocess
 import threading
+import time
 from functools import cache
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -172,3 +173,10 @@ def test_a_mistyped_path_is_never_sent(hub_server):
     assert model_folder("models", []) == Path("models") and not hub_server.asked
     with pytest.raises(FileNotFoundError, match=r"tokenizer\.json is missing"):
         lg.load_tokenizer("models")
+
+
+def test_a_long_run_of_spaces_in_a_continuation_is_read_once():
+    ours = both(T5)[0]
+    expected, start = ours.encode_continuation("a b"), time.process_time()
+    assert ours.encode_continuation("a" + " \n" * 50_000 + "b \n") == expected
+    assert time.process_time() - start < 5  # starting afresh at each space would take a minute

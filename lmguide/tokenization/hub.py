@@ -123,7 +123,7 @@ def _add_no_space(described: dict[str, Any]) -> None:
     cut = _steps(described["pre_tokenizer"], "pretokenizers")
     if [step["type"] for step in cut] == ["WhitespaceSplit", "Metaspace"]:
         # These drop every space and put one back before each word. Keep the real ones instead.
-        for pattern, content in ((r"\s+\z", ""), (r"\s+", " ")):
+        for pattern, content in ((r"\s+", " "), (r" \z", "")):
             tidy.append({"type": "Replace", "pattern": {"Regex": pattern}, "content": content})
         cut = [cut[1] | {"split": True}]
     off = {"prepend_scheme": "never", "add_prefix_space": False, "strip_left": False}
