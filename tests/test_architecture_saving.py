@@ -70,7 +70,10 @@ def test_nothing_is_overwritten_unasked(saved, tmp_path):
     assert (tmp_path / "notes.txt").read_bytes() == b"mine"
 
 
-@pytest.mark.parametrize("name", [MANIFEST, "config.json", "model.safetensors", "tokenizer.json"])
+@pytest.mark.parametrize(
+    "name",
+    [MANIFEST, "config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"],
+)
 def test_a_damaged_or_missing_file_is_named(saved, tmp_path, name):
     path = tmp_path / name
     path.write_bytes(path.read_bytes()[:-40])
@@ -104,3 +107,12 @@ def test_a_newer_format_is_refused(saved, tmp_path):
     write_json(tmp_path / MANIFEST, {"format": FORMAT + 1})
     with pytest.raises(ValueError, match="newer lmguide"):
         read_model(tmp_path)
+
+
+def test_a_wrong_size_and_a_lost_manifest_are_named(saved, tmp_path):
+    write_json(tmp_path / "config.json", {"vocab_size": "many"})
+    with pytest.raises(ValueError, match=r"config\.json .* 'many'"):
+        read_model(tmp_path)
+    (tmp_path / MANIFEST).unlink()
+    with pytest.raises(ValueError, match=f"has no {MANIFEST}"):
+        lg.load(tmp_path)

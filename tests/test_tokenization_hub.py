@@ -5,9 +5,11 @@ from lmguide.tokenization.hub import (
     PretrainedTokenizer,
     TOKENIZER_FILES,
     copy,
+    json,
     model_folder,
     np,
     os,
+    read_json,
     sys,
     tokenizers,
 )
@@ -180,3 +182,14 @@ def test_a_long_run_of_spaces_in_a_continuation_is_read_once():
     expected, start = ours.encode_continuation("a b"), time.process_time()
     assert ours.encode_continuation("a" + " \n" * 50_000 + "b \n") == expected
     assert time.process_time() - start < 5  # starting afresh at each space would take a minute
+
+
+def test_a_saved_copy_takes_a_byte_order_mark_and_names_a_bad_setting(tmp_path):
+    (ours := both(PYTHIA)[0]).save(tmp_path)
+    for path in tmp_path.iterdir():
+        path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
+    assert lg.load_tokenizer(tmp_path).encode("é, one") == ours.encode("é, one")
+    path = tmp_path / "tokenizer_config.json"
+    path.write_text(json.dumps(read_json(path) | {"eos_token": 7}))
+    with pytest.raises(ValueError, match=r"tokenizer_config\.json is damaged"):
+        lg.load_tokenizer(tmp_path)

@@ -100,3 +100,11 @@ def test_half_a_character_does_not_stop_a_save(tmp_path, kind):
     train_tokenizer(["a\ud83d a"], kind).save(tmp_path)
     again = load_tokenizer(tmp_path)
     assert again.decode(again.encode("\ud83d a")) == f"{UNKNOWN} a"
+
+
+def test_a_lost_boundary_is_refused(tmp_path):
+    train_tokenizer("one one").save(tmp_path)
+    path = tmp_path / "tokenizer.json"
+    write_json(path, read_json(path) | {"added_tokens": []})
+    with pytest.raises(ValueError, match=r"tokenizer\.json is damaged"):
+        load_tokenizer(tmp_path)

@@ -168,7 +168,9 @@ def read_pretrained(name: Name, dtype: torch.dtype, device: torch.device) -> Mod
     folder = model_folder(name, ["config.json", "generation_config.json"])
     if not (folder / "config.json").exists():
         raise FileNotFoundError(f"{name} has no lmguide.json and no config.json, so no model.")
-    shape = our_config(stored := read_json(folder / "config.json"))
+    if "model_type" not in (stored := read_json(folder / "config.json")):
+        raise ValueError(f"{name} has no lmguide.json, and its config.json names no model_type.")
+    shape = our_config(stored)
     ends = optional_json(folder / "generation_config.json").get("eos_token_id")
     stored |= {} if ends is None else {"eos_token_id": ends}  # it may list more ways to end a text
     if shape is None or "vocab_size" not in stored:

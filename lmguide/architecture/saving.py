@@ -96,7 +96,9 @@ def describe_model(lm: Model) -> dict[str, Any]:
 
 def fitted_tokenizer(name: Any, stored: Mapping[str, Any]) -> Tokenizer:
     "A model's tokenizer, with the size and the ends that its `config.json` gives."
-    tokenizer = load_tokenizer(name).padded(size := stored.get("vocab_size", 0))
+    if not isinstance(size := stored.get("vocab_size", 0), int):
+        raise ValueError(f"The config.json of {name} has {size!r} as its vocab_size.")
+    tokenizer = load_tokenizer(name).padded(size)
     ends = stored.get("eos_token_id")
     listed: set[Any] = {
         id_ for id_ in (ends if isinstance(ends, list) else [ends]) if id_ in range(size)

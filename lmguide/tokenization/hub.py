@@ -324,7 +324,7 @@ def optional_json(path: Path) -> dict[str, Any]:
 
 def _read_backend(folder: Path) -> Any:
     with reading(path := folder / "tokenizer.json"):
-        return tokenizers.Tokenizer.from_file(str(path))
+        return tokenizers.Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
 
 
 def _like_gpt2(folder: Path, config: dict[str, Any]) -> PretrainedTokenizer | None:
@@ -367,7 +367,9 @@ def open_pretrained(folder: Path) -> PretrainedTokenizer:
     "The tokenizer in a folder that transformers could open."
     config = optional_json(folder / "tokenizer_config.json")
     if config.items() >= _SAVED.items():
-        return PretrainedTokenizer(_read_backend(folder), config)
+        backend = _read_backend(folder)
+        with reading(folder / "tokenizer_config.json"):
+            return PretrainedTokenizer(backend, config)
     if quick := _like_gpt2(folder, config):
         return quick
     # Given no vocabulary, transformers would make up an empty one.

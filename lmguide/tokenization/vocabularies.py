@@ -120,7 +120,8 @@ def _open_ours(path: Path) -> Tokenizer:
             tokenizer = kind(sorted(ids, key=ids.get)[:-2], pattern)
         if json.loads(_describe(tokenizer).to_str())["model"]["vocab"] != ids:
             raise ValueError("its ids do not follow from its merges")
-        return tokenizer.with_blanks(len(saved["added_tokens"]) - 1)
+        _, *blanks = saved["added_tokens"]  # the first is the boundary
+        return tokenizer.with_blanks(len(blanks))
 
 # %% ../../nbs/02_tokenization/04_vocabularies.ipynb #a3884aa6
 def load_tokenizer(
@@ -128,10 +129,10 @@ def load_tokenizer(
 ) -> Tokenizer:
     "Open a tokenizer that lmguide or transformers saved."
     folder = model_folder(folder, TOKENIZER_FILES)
-    if config := optional_json(folder / "tokenizer_config.json"):
-        ours = config.items() >= _SIGNATURE.items()
-    else:
-        ours = (folder / "lmguide.json").exists() or not (folder / "config.json").exists()
+    config = optional_json(path := folder / "tokenizer_config.json")
+    if not config and (folder / "lmguide.json").exists():  # a chat template may have gone with it
+        raise FileNotFoundError(f"{path} is missing or empty.")
+    ours = config.items() >= _SIGNATURE.items() if config else not (folder / "config.json").exists()
     if not ours:
         return open_pretrained(folder)
     tokenizer = _open_ours(folder / "tokenizer.json")
