@@ -49,3 +49,8 @@ def test_bad_arguments():
         token_costs(plain, {"English": "a", "Thai": ""})
     with pytest.raises(TypeError, match="dictionary"):
         token_costs([plain], {"English": "a"})
+
+
+def test_markup_in_a_name_stays_text():
+    found = token_costs({"<b>": BPETokenizer([])}, {"<b>x": "a", "<b>y": "b"})
+    assert "<b>" not in json.dumps(json.loads(found.plot().to_json())) + found._repr_html_()

@@ -52,6 +52,10 @@ def _measure(tokenizer: Tokenizer, texts: list[str]) -> tuple[int, float]:
     return tokens, float(lost / sum(len(text.encode(errors="surrogatepass")) for text in texts))
 
 # %% ../../nbs/02_tokenization/06_costs.ipynb #3f13b782
+def _name(text: str) -> str:
+    return label(text).replace("␣", " ")
+
+
 @dataclass(frozen=True)
 class TokenCosts(Result):
     "What texts that say the same thing cost under each vocabulary."
@@ -86,9 +90,9 @@ class TokenCosts(Result):
         charts = {}
         for vocabulary, lost in self.lost.items():
             premiums, notes = self.premiums(vocabulary), {n for n in order if lost[n] > 0.01}
-            chart = figure(f"Tokens, as a multiple of {self.baseline}", "", 110 + 20 * len(order))
-            charts[label(vocabulary).replace("␣", " ")] = chart.add_bar(
-                y=[label(name).replace("␣", " ") for name in order],
+            chart = figure(_name(f"Tokens ({self.baseline} = 1)"), "", 110 + 20 * len(order))
+            charts[_name(vocabulary)] = chart.add_bar(
+                y=[*map(_name, order)],
                 x=[premiums[name] for name in order],
                 text=[f"{premiums[n]:.1f}" + f", {lost[n]:.0%} lost" * (n in notes) for n in order],
                 marker_color=[COLOURS[name in notes] for name in order],
