@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import torch
@@ -147,6 +147,18 @@ def check_sizes(config: Any, *names: str) -> None:
             raise ValueError(f"{name} must be a whole number of 1 or more, not {value!r}.")
     if not 0 <= getattr(config, "dropout", 0) < 1:
         raise ValueError(f"dropout must be at least 0 and less than 1, not {config.dropout}.")
+
+# %% ../../nbs/03_architecture/01_interface.ipynb #8bc1023f
+if TYPE_CHECKING:
+
+    class AnyModel(Model, Any):
+        "A `Model` that may be of any kind, with whatever that kind adds."
+
+        def __getattr__(self, name: str) -> Any: ...
+        def predict(self, features: Tensor) -> Tensor: ...
+
+else:
+    AnyModel = Model
 
 # %% ../../nbs/03_architecture/01_interface.ipynb #6b97ee17
 @contextmanager

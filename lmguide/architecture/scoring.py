@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, chain, groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 import torch
@@ -194,12 +194,18 @@ def _by_model(
     else:
         yield check_model(lm), pairs
 
+# %% ../../nbs/03_architecture/02_scoring.ipynb #4314a00a
+@overload
+def logprob(lm: Model, texts: str, contexts: Texts | None = ...) -> float: ...  # type: ignore[overload-overlap]
+@overload
+def logprob(lm: Model, texts: Texts, contexts: Texts | None = ...) -> list[float]: ...
+
 # %% ../../nbs/03_architecture/02_scoring.ipynb #2697b715
 def logprob(
     lm: Model,  # Any language model, or an encoder-decoder, whose contexts are its sources
     texts: Texts,  # What to score
     contexts: Texts | None = None,  # What comes before: one string for all, or one for each text
-) -> Any:
+) -> float | list[float]:
     "The natural logarithm of each text's probability: a list of floats, or a float for one string."
     totals: list[float] = []
     for model, wanted in _by_model(lm, _with_contexts(texts, contexts), contexts is not None):
