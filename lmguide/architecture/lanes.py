@@ -131,7 +131,7 @@ def store(_: Any, target: Any, index: Any, lanes: Any) -> Any:
 
     return types.none(target, types.intp, _lanes), generate
 
-
+# %% ../../nbs/03_architecture/20_lanes.ipynb #ed7af3f9
 @intrinsic
 def _as_pointer(_: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:

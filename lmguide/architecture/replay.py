@@ -242,7 +242,7 @@ def with_products(lm: nn.Module, work: Callable[..., Any]) -> Callable[..., Any]
 
     return swapped if sum(p.numel() for p in lm.parameters()) > 10**7 else work
 
-
+# %% ../../nbs/03_architecture/25_replay.ipynb #1431d83c
 def _shelves(lm: Any, layout: sharing.Layout, slots: list[Tensor]) -> list[sharing.Shelf]:
     heads, key_heads, _ = lm.blocks[0].attention.counts
     first = sharing.Shelf(slots[0], layout, heads // key_heads)

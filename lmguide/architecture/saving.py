@@ -185,7 +185,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         )
     return manifest
 
-
+# %% ../../nbs/03_architecture/18_saving.ipynb #00da98a8
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], **metadata: str) -> None:
     "Save named tensors atomically."
     on_cpu = {

@@ -91,7 +91,7 @@ def _shelve(begin: int, end: int, given: Any) -> None:
             store(given[7], (head * slots + slot) * size + i, load(given[9], task * size + i))
             store(given[8], (head * slots + slot) * size + i, load(given[10], task * size + i))
 
-
+# %% ../../nbs/03_architecture/24_sharing.ipynb #d06645d5
 @njit
 def _pick(numbers: Any, starts: Any, i: Any) -> Any:
     a, b, c, d = starts
@@ -143,7 +143,7 @@ def _blend(weights: Any, total: Any, values: Any, path: Any, size: int, out: Any
         for n, found in enumerate(a + b):
             store(out, (i + n) * LANES, found / total)
 
-
+# %% ../../nbs/03_architecture/24_sharing.ipynb #ffbfd5d9
 _LONELY = 4  # queries, which would leave most lanes idle
 
 

@@ -206,6 +206,17 @@ def _blanks(backend: Any, mask: int | None) -> list[int]:
     return [*([] if mask is None else [mask]), *(id_ for _, id_ in numbered)]
 
 
+def _roles(backend: Any, config: dict[str, Any]) -> tuple[int, set[int], int | None, list[int]]:
+    "The boundary, the ids that end a text, the unknown token and the blanks."
+    bos, eos, cls, sep, unk, _, mask = (
+        backend.token_to_id(config[role]) if role in config else None for role in _ROLES
+    )
+    if not (ends := [id_ for id_ in (bos, eos, cls) if id_ is not None]):
+        raise ValueError("The tokenizer has no bos_token, eos_token or cls_token.")
+    last = next(id_ for id_ in (eos, sep, ends[0]) if id_ is not None)
+    return ends[0], {last}, None if unk in ends else unk, _blanks(backend, mask)
+
+
 def _frame(backend: Any) -> tuple[list[int], list[int]]:
     "The ids that go before and after every input."
     framed = backend.encode("a")
@@ -222,15 +233,7 @@ class PretrainedTokenizer(Tokenizer):
         self._engine, self.config = _Engine(backend), config
         self.tokens = _all_bytes(backend)
         self.vocab_size = len(self.tokens)
-        bos, eos, cls, sep, unk, _, mask = (
-            backend.token_to_id(config[role]) if role in config else None for role in _ROLES
-        )
-        if not (ends := [id_ for id_ in (bos, eos, cls) if id_ is not None]):
-            raise ValueError("The tokenizer has no bos_token, eos_token or cls_token.")
-        self.boundary_id = ends[0]
-        self.end_ids = {next(id_ for id_ in (eos, sep, ends[0]) if id_ is not None)}
-        self.unknown_id = None if unk in ends else unk
-        self.blank_ids = _blanks(backend, mask)
+        self.boundary_id, self.end_ids, self.unknown_id, self.blank_ids = _roles(backend, config)
         self.prefix, self.suffix = _frame(backend)
         template = config.get("chat_template")  # some models have several, by name
         self.chat_template = template.get("default") if isinstance(template, dict) else template

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['SPACES', 'MARKS', 'WORD_PATTERN', 'CHARACTER_PATTERN', 'BOUNDARY', 'UNKNOWN', 'BLANK', 'NO_TEXT', 'BULK', 'HALF',
-           'to_bytes', 'from_bytes', 'compile_pattern', 'chunk_lists', 'Encoded', 'Tokenizer', 'count_chunks',
-           'WordTokenizer', 'CharacterTokenizer']
+           'to_bytes', 'from_bytes', 'compile_pattern', 'chunk_lists', 'Encoded', 'Vocabulary', 'Tokenizer',
+           'count_chunks', 'WordTokenizer', 'CharacterTokenizer']
 
 # %% ../../nbs/02_tokenization/01_words.ipynb #338f02e3
 import codecs
@@ -77,55 +77,24 @@ def chunk_lists(text: str, pattern: re.Pattern[str]) -> Iterator[list[str]]:
         start, window = start + sum(map(len, chunks)), _PIECE if any(chunks) else 2 * window
     yield pattern.findall(text, start)
 
-# %% ../../nbs/02_tokenization/01_words.ipynb #179f19db
+
 class Encoded(str):
     "A prompt that brings its own ids, because some are special tokens that no text can produce."
 
     ids: Sequence[int]
 
+# %% ../../nbs/02_tokenization/01_words.ipynb #2a2a63f4
+class Vocabulary:
+    "The tokens, and which of them have a special role."
 
-class Tokenizer(ABC):
-    "Turns text into token ids and back."
-
-    kind: str
     unknown_id: int | None = None
     blank_ids: Sequence[int] = ()  # tokens that stand for text that was taken out
-    prefix: Sequence[int] = ()  # what a pretrained model expects before every input
-    suffix: Sequence[int] = ()  # and after it
-    chat_template: str | None = None  # how its model expects a conversation to be written out
 
-    def __init__(self, tokens: Sequence[bytes], pattern: str) -> None:
+    def __init__(self, tokens: Sequence[bytes]) -> None:
         self.tokens = [*tokens, BOUNDARY.encode()]  # the bytes that each id stands for
         self.boundary_id = len(tokens)
         self.end_ids = {self.boundary_id}  # a model that writes one of these has finished
         self.vocab_size = len(self.tokens)
-        self.pattern = compile_pattern(pattern)
-
-    @abstractmethod
-    def encode_chunks(self, chunks: list[str]) -> Iterable[int]:
-        "The ids for consecutive chunks. This is all that one kind of tokenizer has to supply."
-
-    def encode_arrays(self, text: str) -> Iterator[np.ndarray]:
-        "The ids of a text of any length, in consecutive arrays."
-        for chunks in chunk_lists(text, self.pattern):
-            yield np.fromiter(self.encode_chunks(chunks), dtype=np.int32)
-
-    def encode(self, text: str) -> list[int]:
-        "The ids of a text. No boundary is added."
-        lists = chunk_lists(text, self.pattern)
-        return [id_ for chunks in lists for id_ in self.encode_chunks(chunks)]
-
-    def encode_prompt(self, text: str) -> list[int]:
-        "What a model is given for a text. With no text, the start of a document."
-        if isinstance(text, Encoded):
-            return list(text.ids)
-        if ids := self.encode(text):
-            return [*self.prefix, *ids, *self.suffix]
-        return [*self.prefix] or [self.boundary_id]
-
-    def encode_continuation(self, text: str) -> list[int]:
-        "The ids of a text that follows other text."
-        return self.encode(text)
 
     def special_ids(self) -> dict[str, int]:
         "The tokens that no text produces, by name."
@@ -148,25 +117,6 @@ class Tokenizer(ABC):
         other.vocab_size = len(other.tokens)
         return other
 
-    def encode_batch(self, texts: Texts) -> list[list[int]]:
-        "The ids of each text."
-        return [self.encode(text) for text in each_text(texts)]
-
-    def encode_corpus(self, texts: Texts) -> Iterator[np.ndarray]:
-        "The ids of all the texts in consecutive arrays, with a boundary before each but the empty."
-        for text in filter(None, each_text(texts)):
-            yield np.array([self.boundary_id], dtype=np.int32)
-            yield from self.encode_arrays(text)
-
-    def decode(self, ids: Iterable[int]) -> str:
-        "The text that the ids stand for."
-        return from_bytes(b"".join(map(self._bytes, ids)))
-
-    def pieces(self, ids: Iterable[int]) -> Iterator[str]:
-        "The text that each id adds. A token that ends inside a character holds that part back."
-        decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        return (decoder.decode(self._bytes(id_)) for id_ in ids)
-
     def sizes(self, text: str, ids: Sequence[int]) -> np.ndarray:
         "The bytes of `text` under each id. Unknown tokens share whatever the others do not cover."
         sizes, total = np.array([len(self.tokens[id_]) for id_ in ids], float), len(to_bytes(text))
@@ -178,12 +128,6 @@ class Tokenizer(ABC):
             sizes = np.diff(np.round(ends / ends[-1] * total * 1024) / 1024, prepend=0)
         return sizes
 
-    def save(self, folder: str | Path) -> None:
-        "Write the files that `load_tokenizer` and transformers' `AutoTokenizer` open."
-        from lmguide.tokenization.vocabularies import save_tokenizer
-
-        save_tokenizer(self, Path(folder).expanduser())
-
     def _bytes(self, id_: int) -> bytes:
         if not 0 <= id_ < self.vocab_size:
             raise ValueError(f"There is no token {id_} in a vocabulary of {self.vocab_size}.")
@@ -191,6 +135,70 @@ class Tokenizer(ABC):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.vocab_size:,} tokens)"
+
+# %% ../../nbs/02_tokenization/01_words.ipynb #1fe264ce
+class Tokenizer(Vocabulary, ABC):
+    "Turns text into token ids and back."
+
+    kind: str
+    prefix: Sequence[int] = ()  # what a pretrained model expects before every input
+    suffix: Sequence[int] = ()  # and after it
+    chat_template: str | None = None  # how its model expects a conversation to be written out
+
+    def __init__(self, tokens: Sequence[bytes], pattern: str) -> None:
+        super().__init__(tokens)
+        self.pattern = compile_pattern(pattern)
+
+    @abstractmethod
+    def encode_chunks(self, chunks: list[str]) -> Iterable[int]:
+        "The ids for consecutive chunks. This is all that one kind of tokenizer has to supply."
+
+    def encode(self, text: str) -> list[int]:
+        "The ids of a text. No boundary is added."
+        lists = chunk_lists(text, self.pattern)
+        return [id_ for chunks in lists for id_ in self.encode_chunks(chunks)]
+
+    def decode(self, ids: Iterable[int]) -> str:
+        "The text that the ids stand for."
+        return from_bytes(b"".join(map(self._bytes, ids)))
+
+    def pieces(self, ids: Iterable[int]) -> Iterator[str]:
+        "The text that each id adds. A token that ends inside a character holds that part back."
+        decoder = codecs.getincrementaldecoder("utf-8")("replace")
+        return (decoder.decode(self._bytes(id_)) for id_ in ids)
+
+    def encode_batch(self, texts: Texts) -> list[list[int]]:
+        "The ids of each text."
+        return [self.encode(text) for text in each_text(texts)]
+
+    def encode_arrays(self, text: str) -> Iterator[np.ndarray]:
+        "The ids of a text of any length, in consecutive arrays."
+        for chunks in chunk_lists(text, self.pattern):
+            yield np.fromiter(self.encode_chunks(chunks), dtype=np.int32)
+
+    def encode_corpus(self, texts: Texts) -> Iterator[np.ndarray]:
+        "The ids of all the texts in consecutive arrays, with a boundary before each but the empty."
+        for text in filter(None, each_text(texts)):
+            yield np.array([self.boundary_id], dtype=np.int32)
+            yield from self.encode_arrays(text)
+
+    def encode_prompt(self, text: str) -> list[int]:
+        "What a model is given for a text. With no text, the start of a document."
+        if isinstance(text, Encoded):
+            return list(text.ids)
+        if ids := self.encode(text):
+            return [*self.prefix, *ids, *self.suffix]
+        return [*self.prefix] or [self.boundary_id]
+
+    def encode_continuation(self, text: str) -> list[int]:
+        "The ids of a text that follows other text."
+        return self.encode(text)
+
+    def save(self, folder: str | Path) -> None:
+        "Write the files that `load_tokenizer` and transformers' `AutoTokenizer` open."
+        from lmguide.tokenization.vocabularies import save_tokenizer
+
+        save_tokenizer(self, Path(folder).expanduser())
 
 # %% ../../nbs/02_tokenization/01_words.ipynb #61aef0b4
 def count_chunks(texts: Texts, pattern: str = WORD_PATTERN) -> Counter[str]:
