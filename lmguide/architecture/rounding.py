@@ -55,8 +55,8 @@ def round_weights(lm: Any) -> Transformer:
     "Round a transformer's weights, in place. It can then be used, but not trained or saved."
     if type(lm) is not Transformer:
         raise ValueError(
-            "dtype='int8' is for models that run in lmguide's own transformer, and this one "
-            "does not. Use 'bfloat16'."
+            "dtype='int8' is for language models that run in lmguide's own transformer, and "
+            "this is not one. Use 'bfloat16'."
         )
     model: Any = lm.requires_grad_(False)
     for owner in list(lm.blocks.modules()):
