@@ -89,6 +89,9 @@ class Vocabulary:
 
     unknown_id: int | None = None
     blank_ids: Sequence[int] = ()  # tokens that stand for text that was taken out
+    prefix: Sequence[int] = ()  # what a pretrained model expects before every input
+    suffix: Sequence[int] = ()  # and after it
+    chat_template: str | None = None  # how its model expects a conversation to be written out
 
     def __init__(self, tokens: Sequence[bytes]) -> None:
         self.tokens = [*tokens, BOUNDARY.encode()]  # the bytes that each id stands for
@@ -141,9 +144,6 @@ class Tokenizer(Vocabulary, ABC):
     "Turns text into token ids and back."
 
     kind: str
-    prefix: Sequence[int] = ()  # what a pretrained model expects before every input
-    suffix: Sequence[int] = ()  # and after it
-    chat_template: str | None = None  # how its model expects a conversation to be written out
 
     def __init__(self, tokens: Sequence[bytes], pattern: str) -> None:
         super().__init__(tokens)
