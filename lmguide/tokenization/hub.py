@@ -22,7 +22,7 @@ import tokenizers
 
 from ..foundations.files import read_json, reading
 from .bpe import unspelled
-from .words import WORD_PATTERN, Tokenizer, from_bytes, to_bytes
+from .words import HALF, WORD_PATTERN, Tokenizer, from_bytes, to_bytes
 
 # %% ../../nbs/02_tokenization/05_hub.ipynb #8cfbbf84
 def _looks_local(name: str | os.PathLike[str]) -> bool:
@@ -123,7 +123,7 @@ def _add_no_space(described: dict[str, Any]) -> None:
     cut = _steps(described["pre_tokenizer"], "pretokenizers")
     if [step["type"] for step in cut] == ["WhitespaceSplit", "Metaspace"]:
         # These drop every space and put one back before each word. Keep the real ones instead.
-        for pattern, content in ((r"\s+\z", ""), (r"\s+", " ")):
+        for pattern, content in ((r"\s+", " "), (r" \z", "")):
             tidy.append({"type": "Replace", "pattern": {"Regex": pattern}, "content": content})
         cut = [cut[1] | {"split": True}]
     off = {"prepend_scheme": "never", "add_prefix_space": False, "strip_left": False}
@@ -164,7 +164,7 @@ class _Engine:
         return _edited(self.backend, _hide_special_pieces, _add_no_space)
 
     def read(self, text: str, continuing: bool = False) -> Any:
-        text = re.sub("[\ud800-\udfff]", "\ufffd", text)  # the library refuses half-characters
+        text = HALF.sub("\ufffd", text)  # the library refuses half-characters
         reader = self.continuing if continuing else self.opening
         return reader.encode(text, add_special_tokens=False)
 
@@ -206,6 +206,17 @@ def _blanks(backend: Any, mask: int | None) -> list[int]:
     return [*([] if mask is None else [mask]), *(id_ for _, id_ in numbered)]
 
 
+def _roles(backend: Any, config: dict[str, Any]) -> tuple[int, set[int], int | None, list[int]]:
+    "The boundary, the ids that end a text, the unknown token and the blanks."
+    bos, eos, cls, sep, unk, _, mask = (
+        backend.token_to_id(config[role]) if role in config else None for role in _ROLES
+    )
+    if not (ends := [id_ for id_ in (bos, eos, cls) if id_ is not None]):
+        raise ValueError("The tokenizer has no bos_token, eos_token or cls_token.")
+    last = next(id_ for id_ in (eos, sep, ends[0]) if id_ is not None)
+    return ends[0], {last}, None if unk in ends else unk, _blanks(backend, mask)
+
+
 def _frame(backend: Any) -> tuple[list[int], list[int]]:
     "The ids that go before and after every input."
     framed = backend.encode("a")
@@ -222,15 +233,7 @@ class PretrainedTokenizer(Tokenizer):
         self._engine, self.config = _Engine(backend), config
         self.tokens = _all_bytes(backend)
         self.vocab_size = len(self.tokens)
-        bos, eos, cls, sep, unk, _, mask = (
-            backend.token_to_id(config[role]) if role in config else None for role in _ROLES
-        )
-        if not (ends := [id_ for id_ in (bos, eos, cls) if id_ is not None]):
-            raise ValueError("The tokenizer has no bos_token, eos_token or cls_token.")
-        self.boundary_id = ends[0]
-        self.end_ids = {next(id_ for id_ in (eos, sep, ends[0]) if id_ is not None)}
-        self.unknown_id = None if unk in ends else unk
-        self.blank_ids = _blanks(backend, mask)
+        self.boundary_id, self.end_ids, self.unknown_id, self.blank_ids = _roles(backend, config)
         self.prefix, self.suffix = _frame(backend)
         template = config.get("chat_template")  # some models have several, by name
         self.chat_template = template.get("default") if isinstance(template, dict) else template
@@ -324,7 +327,7 @@ def optional_json(path: Path) -> dict[str, Any]:
 
 def _read_backend(folder: Path) -> Any:
     with reading(path := folder / "tokenizer.json"):
-        return tokenizers.Tokenizer.from_file(str(path))
+        return tokenizers.Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
 
 
 def _like_gpt2(folder: Path, config: dict[str, Any]) -> PretrainedTokenizer | None:
@@ -367,7 +370,9 @@ def open_pretrained(folder: Path) -> PretrainedTokenizer:
     "The tokenizer in a folder that transformers could open."
     config = optional_json(folder / "tokenizer_config.json")
     if config.items() >= _SAVED.items():
-        return PretrainedTokenizer(_read_backend(folder), config)
+        backend = _read_backend(folder)
+        with reading(folder / "tokenizer_config.json"):
+            return PretrainedTokenizer(backend, config)
     if quick := _like_gpt2(folder, config):
         return quick
     # Given no vocabulary, transformers would make up an empty one.
