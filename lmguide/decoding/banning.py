@@ -69,9 +69,7 @@ class Ban:
             pieces = list(map(flatten, tokenizer.pieces(ids)))
             edges, text = [0, *accumulate(map(len, pieces))], "".join(pieces)
             for match in self.pattern.finditer(text, overlapped=True, partial=partial):
-                last = max(
-                    end for _, end in match.regs
-                )  # of the word, or of a stop string after it
+                last = max(end for _, end in match.regs)  # of the word, or a stop string after it
                 if match.partial or last > edges[-2]:
                     edge = edges[bisect_right(edges, match.start()) - 1]
                     found.append(max(0, len(written) - len(ids) + bisect_left(edges, edge)))
@@ -82,10 +80,8 @@ class Ban:
 
         def without(ids: Tensor, logits: Tensor) -> Tensor:
             for written, row in zip(ids[:, len(prompt) :].tolist(), logits, strict=True):
-                wanted = (1 + len(tokenizer.end_ids)) * beams
-                for place, token in enumerate(
-                    (order := row.argsort(descending=True)).cpu().numpy()
-                ):
+                wanted, order = (1 + len(tokenizer.end_ids)) * beams, row.argsort(descending=True)
+                for place, token in enumerate(order.cpu().numpy()):
                     if self.find(tokenizer, prompt, [*written, int(token)]) is not None:
                         row[token] = -math.inf
                     elif not (wanted := wanted - 1):
