@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count as numbers
 from itertools import islice
-from typing import Any, overload
+from typing import Any, TypedDict, Unpack, overload
 
 import torch
 
@@ -51,9 +51,48 @@ def until(pieces: Iterable[str], strings: Sequence[str]) -> Iterator[str]:
         held = held[safe:]
     yield held
 
-# %% ../../nbs/06_decoding/04_generation.ipynb #5ed6cc83
+# %% ../../nbs/06_decoding/04_generation.ipynb #a85bf2c9
+_ROWS, _TOKENS = 64, 16_384  # the most in one batch
+
+
+def _batches(prompts: list[list[int]], spread: float, limit: int) -> Iterator[dict[int, list[int]]]:
+    "Numbered prompts in groups of similar length, so that no row waits long for the others."
+    batch: dict[int, list[int]] = {}
+    for number, prompt in sorted(enumerate(prompts), key=lambda item: len(item[1])):
+        full = len(batch) >= min(_ROWS, _TOKENS // (len(prompt) + limit))
+        if batch and (full or len(prompt) > len(next(iter(batch.values()))) + spread):
+            yield batch
+            batch = {}
+        batch[number] = prompt
+    if batch:
+        yield batch
+
+# %% ../../nbs/06_decoding/04_generation.ipynb #3ce7d4d4
+def _conditional(lm: object) -> bool:
+    return getattr(lm, "role", "") == "conditional"
+
+
+def _encoded(lm: Any, texts: list[str]) -> list[list[int]]:
+    if _conditional(lm):
+        return [lm.tokenizer.encode_prompt(text) for text in texts]
+    tokenizer = check_model(lm).tokenizer
+    return [tokenizer.encode_prompt(text)[-lm.context :] for text in texts]
+
+
+def _lead(lm: Model) -> str:
+    "The space that some tokenizers put before the first word of a new text."
+    return " " * (_conditional(lm) and lm.tokenizer.encode(" a") == lm.tokenizer.encode("a"))
+
+
+def _pieces(lm: Model, ids: Iterable[int]) -> Iterator[str]:
+    pieces = filter(None, lm.tokenizer.pieces(ids))
+    yield from (first.removeprefix(_lead(lm)) for first in islice(pieces, 1))
+    yield from pieces
+
+# %% ../../nbs/06_decoding/04_generation.ipynb #920f8877
 Write = Callable[[int], list[Iterator[str]]]  # gives so many new texts, each in pieces
 Safeguard = Callable[[str, Write], Iterator[str]]  # given the prompt, decides what is shown
+_MOST_BEAMS = 256
 
 
 @dataclass(frozen=True)
@@ -93,44 +132,6 @@ def _settings(
     pick = Picker(temperature, top_k, top_p, [*ours, *processors])
     ban = Ban(banned_words, stops) if banned_words else None
     return _Settings(max_new_tokens, pick, num_beams, seed, stops, length_penalty, ban, safeguards)
-
-
-_MOST_BEAMS, _ROWS, _TOKENS = 256, 64, 16_384  # the last two are the most in one batch
-
-
-def _batches(prompts: list[list[int]], spread: float, limit: int) -> Iterator[dict[int, list[int]]]:
-    "Numbered prompts in groups of similar length, so that no row waits long for the others."
-    batch: dict[int, list[int]] = {}
-    for number, prompt in sorted(enumerate(prompts), key=lambda item: len(item[1])):
-        full = len(batch) >= min(_ROWS, _TOKENS // (len(prompt) + limit))
-        if batch and (full or len(prompt) > len(next(iter(batch.values()))) + spread):
-            yield batch
-            batch = {}
-        batch[number] = prompt
-    if batch:
-        yield batch
-
-
-def _conditional(lm: object) -> bool:
-    return getattr(lm, "role", "") == "conditional"
-
-
-def _encoded(lm: Any, texts: list[str]) -> list[list[int]]:
-    if _conditional(lm):
-        return [lm.tokenizer.encode_prompt(text) for text in texts]
-    tokenizer = check_model(lm).tokenizer
-    return [tokenizer.encode_prompt(text)[-lm.context :] for text in texts]
-
-
-def _lead(lm: Model) -> str:
-    "The space that some tokenizers put before the first word of a new text."
-    return " " * (_conditional(lm) and lm.tokenizer.encode(" a") == lm.tokenizer.encode("a"))
-
-
-def _pieces(lm: Model, ids: Iterable[int]) -> Iterator[str]:
-    pieces = filter(None, lm.tokenizer.pieces(ids))
-    yield from (first.removeprefix(_lead(lm)) for first in islice(pieces, 1))
-    yield from pieces
 
 # %% ../../nbs/06_decoding/04_generation.ipynb #c3ad10bc
 def _tokens(
@@ -193,25 +194,44 @@ def _texts(lm: Model, prompts: list[str], count: int, how: _Settings) -> list[It
         found += write(count)
     return found
 
-# %% ../../nbs/06_decoding/04_generation.ipynb #115ea9dc
+# %% ../../nbs/06_decoding/04_generation.ipynb #f6f14cce
+class _Later(TypedDict, total=False):
+    stop_strings: str | Sequence[str]
+    length_penalty: float
+    repetition_penalty: float
+    no_repeat_ngram_size: int
+    banned_words: str | Sequence[str]
+    safeguards: Sequence[Safeguard]
+
+
 @overload
 def generate(
     lm: Model, prompt: str = ..., max_new_tokens: int = ..., temperature: float = ...,
     top_k: int | None = ..., top_p: float | None = ..., num_beams: int = ...,
     processors: Sequence[Processor] = ..., seed: int | None = ..., *,
-    num_return_sequences: None = ..., stop_strings: str | Sequence[str] = ...,
-    length_penalty: float = ..., repetition_penalty: float = ..., no_repeat_ngram_size: int = ...,
-    banned_words: str | Sequence[str] = ..., safeguards: Sequence[Safeguard] = ...,
+    num_return_sequences: None = ..., **more: Unpack[_Later],
 ) -> str: ...  # fmt: skip
 @overload
 def generate(
-    lm: Model, prompt: Iterable[str] = ..., max_new_tokens: int = ..., temperature: float = ...,
+    lm: Model, prompt: str = ..., max_new_tokens: int = ..., temperature: float = ...,
     top_k: int | None = ..., top_p: float | None = ..., num_beams: int = ...,
     processors: Sequence[Processor] = ..., seed: int | None = ..., *,
-    num_return_sequences: int | None = ..., stop_strings: str | Sequence[str] = ...,
-    length_penalty: float = ..., repetition_penalty: float = ..., no_repeat_ngram_size: int = ...,
-    banned_words: str | Sequence[str] = ..., safeguards: Sequence[Safeguard] = ...,
-) -> list[Any]: ...  # fmt: skip
+    num_return_sequences: int, **more: Unpack[_Later],
+) -> list[str]: ...  # fmt: skip
+@overload
+def generate(
+    lm: Model, prompt: Iterable[str], max_new_tokens: int = ..., temperature: float = ...,
+    top_k: int | None = ..., top_p: float | None = ..., num_beams: int = ...,
+    processors: Sequence[Processor] = ..., seed: int | None = ..., *,
+    num_return_sequences: None = ..., **more: Unpack[_Later],
+) -> list[str]: ...  # fmt: skip
+@overload
+def generate(
+    lm: Model, prompt: Iterable[str], max_new_tokens: int = ..., temperature: float = ...,
+    top_k: int | None = ..., top_p: float | None = ..., num_beams: int = ...,
+    processors: Sequence[Processor] = ..., seed: int | None = ..., *,
+    num_return_sequences: int, **more: Unpack[_Later],
+) -> list[list[str]]: ...  # fmt: skip
 
 # %% ../../nbs/06_decoding/04_generation.ipynb #48293e0d
 def generate(
@@ -232,7 +252,7 @@ def generate(
     no_repeat_ngram_size: int = 0,  # No run of this many tokens may occur twice
     banned_words: str | Sequence[str] = (),  # Words or phrases never to write, in any letter case
     safeguards: Sequence[Safeguard] = (),  # Such as `Screen`, `BestOf` and `Notice`, inmost first
-) -> str | list[Any]:
+) -> str | list[str] | list[list[str]]:
     "The continuation of a prompt, without the prompt. A list of prompts gives a list."
     how = _settings(
         max_new_tokens, temperature, top_k, top_p, num_beams, processors, seed,
@@ -261,7 +281,7 @@ def stream(
     num_beams: int = 1,  # Above 1, nothing comes until the search has finished
     processors: Sequence[Processor] = (),  # Functions from (ids, logits) to new logits
     seed: int | None = None,  # Repeats a result; by default drawn from torch's generator
-    **more: Any,  # `stop_strings` and the later settings of `generate`
+    **more: Unpack[_Later],  # `stop_strings` and the later settings of `generate`
 ) -> Iterator[str]:
     "The text that `generate` returns, in pieces, as soon as each is chosen."
     if not isinstance(prompt, str):
