@@ -46,7 +46,7 @@ def _subtotals(scores: Scores, sizes: np.ndarray, unknown_id: int | None, k: int
     columns += [scores.details[0] > k if k > 1 else ~scores.guessed]
     return np.add.reduceat(np.column_stack(columns), np.arange(0, len(sizes), PASSAGE))
 
-# %% ../../nbs/05_evaluation/01_perplexity.ipynb #1216398b
+# %% ../../nbs/05_evaluation/01_perplexity.ipynb #45808b82
 @dataclass(frozen=True)
 class Perplexity(Result):
     "How well a model predicts some text."
@@ -93,7 +93,7 @@ class Perplexity(Result):
             rows["Trained on"] = f"about {self.trained_on:.0%} of this text, which flatters them"
         return {name: value for name, value in rows.items() if value}
 
-
+# %% ../../nbs/05_evaluation/01_perplexity.ipynb #23ff5391
 def _exp(loss: float) -> float:
     return math.inf if loss > 700 else math.exp(loss)  # a ruined model would overflow
 
