@@ -3,19 +3,21 @@
 from lmguide.training.runs import (
     CHECKPOINT,
     Learner,
+    MANIFEST,
     Path,
     checkpoint_notes,
     json,
     load,
     load_checkpoint,
     open_run,
+    read_manifest,
+    replace,
     resumes,
     save_checkpoint,
     suppress,
     torch,
 )
 import shutil
-from dataclasses import replace
 
 import pytest
 
@@ -127,3 +129,35 @@ def test_load_brings_back_the_record(tmp_path):
     )
     with pytest.raises(FileNotFoundError, match="is not a folder"):
         load(tmp_path / "nowhere")
+
+
+def test_a_record_that_is_cut_short_is_named(tmp_path):
+    lg.sample_model().save(tmp_path)
+    record = tmp_path / "metrics.jsonl"
+    record.write_bytes(b"".join(record.read_bytes().splitlines(keepends=True)[:3]))
+    with pytest.warns(UserWarning, match=r"metrics.jsonl is cut short"):
+        load(tmp_path)
+    record.write_bytes(b"")
+    with pytest.raises(ValueError, match=r"metrics.jsonl is damaged"):
+        load(tmp_path)
+    manifest = read_manifest(tmp_path) | {"training": [1]}
+    (tmp_path / MANIFEST).write_text(json.dumps(manifest))
+    with pytest.raises(ValueError, match=r"lmguide.json is damaged"):
+        load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "left"),
+    [(MANIFEST, "{"), (MANIFEST, '{"format": 3, "request": [1]}'), (CHECKPOINT, "")],
+)
+def test_a_damaged_run_is_named_and_can_be_replaced(tmp_path, name, left):
+    with open_run(tmp_path, {"seed": 0}) as run:
+        run.claim()
+    (path := tmp_path / name).parent.mkdir(exist_ok=True)
+    path.write_text(left)
+    named = pytest.raises(FileExistsError, match=f"{path.name} is damaged.*overwrite")
+    with named, open_run(tmp_path, {"seed": 0}):
+        pass
+    with open_run(tmp_path, {"seed": 0}, overwrite=True) as run:
+        run.claim()
+    assert not run.has_checkpoint() and resumes(tmp_path, {"seed": 0}, overwrite=False)

@@ -13,6 +13,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -74,10 +75,8 @@ def load_checkpoint(learner: Learner, path: Path) -> None:
     "Put a new learner in the state that was saved."
     _, learner.history = checkpoint_notes(path)
     with reading(path), safe_open(path, "pt") as file:
-        tensors, place = (
-            checkpoint_tensors(learner),
-            json.loads(file.metadata()["lmguide"]).get("place"),
-        )
+        tensors = checkpoint_tensors(learner)
+        place = json.loads(file.metadata()["lmguide"]).get("place")
         if place is None:  # formats 1 and 2 were saved only where a stage ended
             last = learner.history.stages[-1]
             place = {"taken": last.step, "seconds": last.seconds, "first_loss": None}
@@ -93,7 +92,32 @@ def _history(stages: list[dict[str, Any]], usage: Any = None, **rest: Any) -> Hi
         tuple(Stage(**stage) for stage in stages), usage=usage and Usage(**usage), **rest
     )
 
-# %% ../../nbs/04_training/08_runs.ipynb #ef526f9b
+# %% ../../nbs/04_training/08_runs.ipynb #45d2097b
+@contextmanager
+def _unless_overwriting(overwrite: bool) -> Iterator[None]:
+    "Pass over a damaged file if its run may be replaced, and otherwise say how to go on."
+    try:
+        yield
+    except ValueError as error:
+        if not overwrite:
+            advice = "Restore it, choose another folder, or pass overwrite=True (--overwrite)."
+            raise FileExistsError(f"{error} {advice}") from error
+
+
+def _earlier_request(folder: Path, overwrite: bool) -> dict[str, Any] | None:
+    with suppress(FileNotFoundError), _unless_overwriting(overwrite):
+        if "request" in (manifest := read_manifest(folder)):
+            with reading(folder / MANIFEST):
+                return {**manifest["request"]}
+    return None
+
+
+def _recipe_in(checkpoint: Path, overwrite: bool) -> Recipe | None:
+    with _unless_overwriting(overwrite):
+        return checkpoint_notes(checkpoint)[0]
+    return None
+
+
 def _differs(new: Any, old: Any) -> bool:
     if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
         # A model is known by the sums of its tensors, whose last digits depend on the threads.
@@ -105,15 +129,11 @@ def _differs(new: Any, old: Any) -> bool:
         )
     return new != old
 
-
+# %% ../../nbs/04_training/08_runs.ipynb #f96e8ae0
 def resumes(folder: Path, request: dict[str, Any], overwrite: bool) -> bool:
     "Whether `folder` holds an unfinished run of this request. Nothing is changed."
-    try:
-        manifest = read_manifest(folder)
-    except (OSError, ValueError):
-        manifest = {}
-    if "request" in manifest:
-        earlier, request = manifest["request"], json.loads(json.dumps(request))
+    if (earlier := _earlier_request(folder, overwrite)) is not None:
+        request = json.loads(json.dumps(request))
         changed = [name for name in request if _differs(request[name], earlier.get(name))]
         if not changed:
             return True
@@ -133,7 +153,9 @@ class Run:
         self.folder, self.checkpoint, self.request = folder, folder / CHECKPOINT, request
         self.lead = team.lead  # if several processes train, only the first touches the folder
         resuming = self.lead(lambda: resumes(folder, request, overwrite)) and self.has_checkpoint()
-        self.recipe = self.lead(lambda: checkpoint_notes(self.checkpoint)[0]) if resuming else None
+        self.recipe = (
+            self.lead(lambda: _recipe_in(self.checkpoint, overwrite)) if resuming else None
+        )
 
     def has_checkpoint(self) -> bool:
         return self.lead(self.checkpoint.exists)
@@ -184,7 +206,7 @@ def numbered_folder() -> Path:
             break
     return folder
 
-# %% ../../nbs/04_training/08_runs.ipynb #2605255d
+# %% ../../nbs/04_training/08_runs.ipynb #66d4bd2f
 def read_recipe(folder: Path) -> Recipe:
     "The recipe of a finished run, with any edits made to its `lmguide.json`."
     if "recipe" not in (manifest := read_manifest(folder)):
@@ -205,6 +227,18 @@ def as_recipe(recipe: Recipe | str | Path | None) -> Recipe | None:
     return recipe if isinstance(recipe, Recipe | None) else read_recipe(Path(recipe).expanduser())
 
 
+def _read_history(folder: Path, manifest: dict[str, Any], pace: tuple[int, ...]) -> History:
+    with reading(folder / MANIFEST):
+        history = _history([], **manifest["training"])
+    with reading(path := folder / "metrics.jsonl"):
+        stages = tuple(Stage(**json.loads(line)) for line in path.read_bytes().splitlines())
+        history = replace(history, stages=stages)
+        history.summary()  # fails here, and not later, if there are no stages or no numbers
+    if stages[-1].step == sum(pace[: len(stages)]) < sum(pace):
+        warnings.warn(f"{path} is cut short: it ends at step {stages[-1].step:,}.", stacklevel=4)
+    return history
+
+# %% ../../nbs/04_training/08_runs.ipynb #ec81f854
 def _read_run(name: str | os.PathLike[str], dtype: torch.dtype, device: torch.device) -> Model:
     folder = Path(name).expanduser()
     lm, manifest = read_model(folder, dtype, device), read_manifest(folder)
@@ -215,14 +249,10 @@ def _read_run(name: str | os.PathLike[str], dtype: torch.dtype, device: torch.de
     lm.folder = folder.resolve()
     if "recipe" in manifest:
         lm.recipe = read_recipe(folder)
-        with reading(folder / "metrics.jsonl"):
-            stages = map(json.loads, (folder / "metrics.jsonl").read_bytes().splitlines())
-            lm.history = _history(list(stages), **manifest["training"])
-    if (folder / "seen.npy").exists():
-        with reading(folder / "seen.npy"):
-            lm.seen = np.load(folder / "seen.npy", allow_pickle=False).astype(
-                np.uint64, casting="equiv"
-            )
+        lm.history = _read_history(folder, manifest, lm.recipe.pace)
+    if (seen := folder / "seen.npy").exists():
+        with reading(seen):
+            lm.seen = np.load(seen, allow_pickle=False).astype(np.uint64, casting="equiv")
     return lm
 
 
