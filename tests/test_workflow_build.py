@@ -166,6 +166,9 @@ def test_a_ruinous_recipe_on_other_text_is_reported(notes, paragraphs, caplog, m
     with pytest.warns(UserWarning, match="made the model worse"):
         result = build(lg.read_corpus(texts=paragraphs[:99]), recipe=manifest.parent)
     assert "not the text" in caplog.text and result.test.perplexity > 1e100
+    manifest.write_text(json.dumps(edited | {"training": []}))
+    with pytest.raises(ValueError, match=r"lmguide.json is damaged"):
+        build(notes, recipe=manifest.parent)
 
 
 @pytest.mark.parametrize("keep_pii", [False, True])

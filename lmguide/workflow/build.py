@@ -14,6 +14,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ from datasets import Dataset, concatenate_datasets
 
 from ..architecture.interface import LanguageModel, Unigram
 from ..architecture.ngrams import NGram
-from ..architecture.saving import arch_of, read_manifest, writing
+from ..architecture.saving import MANIFEST, arch_of, read_manifest, writing
 from ..data.cleaning import Cleaned, fingerprints, tally
 from lmguide.data.corpus import (
     byte_sizes,
@@ -40,7 +41,7 @@ from ..data.pii import mask_corpus, mask_pii
 from ..data.splits import SPLITS, split
 from ..decoding.generation import generate
 from ..evaluation.perplexity import perplexity, surprise
-from ..foundations.files import needing_room, write_text
+from ..foundations.files import needing_room, reading, write_text
 from ..training.recipes import Recipe
 from ..training.runs import as_recipe, numbered_folder, resumes
 from ..training.trainer import text_fingerprint, train
@@ -61,7 +62,30 @@ def divide(
     shares: dict[str, Any] = dict.fromkeys(given, 0)  # no share for a split that was given
     return cleaned, {**split(cleaned.kept, seed=seed, **shares), **given}
 
-# %% ../../nbs/09_workflow/01_build.ipynb #aa690481
+# %% ../../nbs/09_workflow/01_build.ipynb #acb63099
+@dataclass
+class _Reading:
+    "Reads sources, and keeps count of what it skipped and masked."
+
+    text_field: str | None
+    encoding: str
+    keep_pii: bool
+    workers: Workers
+    skipped: dict[str, str] = field(default_factory=dict)
+    masked: Counter[str] = field(default_factory=Counter)
+
+    def __call__(self, *sources: Any) -> Dataset:
+        corpus = read_corpus(
+            *sources, text_field=self.text_field, encoding=self.encoding, skipped=self.skipped,
+            workers=self.workers,
+        )  # fmt: skip
+        if self.keep_pii:
+            return corpus
+        result = mask_corpus(corpus, self.workers)
+        self.masked.update(result.counts)
+        return result.corpus
+
+# %% ../../nbs/09_workflow/01_build.ipynb #a9cb0cbd
 class _Among:
     "A filter for the documents of a corpus, apart from white space at their ends."
 
@@ -158,7 +182,7 @@ def _assess(lm: LanguageModel, folder: Path, splits: Mapping[str, Dataset], **da
         **data,
     )
 
-# %% ../../nbs/09_workflow/01_build.ipynb #0c0d6fa3
+# %% ../../nbs/09_workflow/01_build.ipynb #20780f7b
 def check_out(out: str | Path | None, sources: Sequence[Any], overwrite: bool) -> None:
     "Refuse a folder that is busy or full, or that holds a source, before any time is spent."
     if out is None:
@@ -187,7 +211,7 @@ def run_folder(out: str | Path | None) -> Iterator[Path]:
         if out is None and not any(folder.iterdir()):
             folder.rmdir()
 
-
+# %% ../../nbs/09_workflow/01_build.ipynb #707b1b5b
 LANGUAGE_MODELS = ("ngram", "feedforward", "rnn", "lstm", "transformer")
 
 
@@ -200,31 +224,23 @@ def check_arch(arch: Any) -> Any:
 
 def _compare_text(run: Recipe | str | Path | None, splits: Mapping[str, Dataset]) -> None:
     if isinstance(run, str | os.PathLike):
-        trained_on = read_manifest(Path(run).expanduser())["training"]["fingerprint"]
+        with reading((folder := Path(run).expanduser()) / MANIFEST):
+            trained_on = read_manifest(folder)["training"]["fingerprint"]
         if trained_on != text_fingerprint(splits["train"], splits["validation"]):
             log.warning(
                 f"This is not the text that {os.fspath(run)} trained on, so the model will differ."
             )
 
 
-def _store(result: Build, texts: Mapping[str, Dataset]) -> dict[str, Any]:
+def _store(result: Build, splits: Mapping[str, Dataset]) -> dict[str, Any]:
     "Write the text and the report. Returns the figures, and no text, for `lmguide.json`."
-    for name, corpus in texts.items():
+    lost = [result.cleaned.removed, result.overlap.removed, *filter(None, [result.cleaned.trimmed])]
+    for name, corpus in {**splits, "removed": concatenate_datasets(lost)}.items():
         write_parquet(corpus, result.path / "data" / f"{name}.parquet")
     write_text(result.path / "report.html", render(result))
     figures = result.to_dict()
-    return {
-        name: figures[name]
-        for name in (
-            "masked",
-            "cleaning",
-            "overlap",
-            "splits",
-            "contamination",
-            "test",
-            "baselines",
-        )
-    }
+    names = "masked", "cleaning", "overlap", "splits", "contamination", "test", "baselines"
+    return {name: figures[name] for name in names}
 
 # %% ../../nbs/09_workflow/01_build.ipynb #efadc2d8
 @needing_room()
@@ -255,18 +271,8 @@ def build(
     earlier, recipe = recipe, as_recipe(recipe)
     for shape in [arch, *([recipe.model] if recipe else [])]:
         check_arch(shape)
-    skipped, pii, results = dict[str, str](), Counter[str](), []
+    read, results = _Reading(text_field, encoding, keep_pii, workers), []
     seed = (recipe.seed if recipe else 0) if seed is None else seed
-
-    def read(*sources: Any) -> Dataset:
-        corpus = read_corpus(
-            *sources, text_field=text_field, encoding=encoding, skipped=skipped, workers=workers
-        )
-        if keep_pii:
-            return corpus
-        masked = mask_corpus(corpus, workers)
-        pii.update(masked.counts)
-        return masked.corpus
 
     held = {"test": test, "validation": validation}
     given = {name: read(source) for name, source in held.items() if source is not None}
@@ -279,12 +285,9 @@ def build(
 
     def finish(lm: LanguageModel) -> dict[str, Any]:
         log.info("Scoring the test split and writing the report")
-        data = {"skipped": skipped, "masked": dict(pii), "cleaned": cleaned, "overlap": overlap}
-        results.append(_assess(lm, folder, splits, **data))
-        removed = concatenate_datasets(
-            [cleaned.removed, overlap.removed, *filter(None, [cleaned.trimmed])]
-        )
-        return _store(results[0], {**splits, "removed": removed})
+        found = {"skipped": read.skipped, "masked": dict(read.masked)}
+        results.append(_assess(lm, folder, splits, cleaned=cleaned, overlap=overlap, **found))
+        return _store(results[0], splits)
 
     _compare_text(earlier, splits)
     with run_folder(out) as folder:
