@@ -32,7 +32,7 @@ class Law(NamedTuple):
     alpha: float
     beta: float
 
-    def loss(self, parameters: Any, tokens: Any) -> Any:
+    def loss[T: (float, np.ndarray)](self, parameters: T, tokens: T | float) -> T:
         "The loss that it predicts, for numbers or for arrays."
         return self.E + self.A / parameters**self.alpha + self.B / tokens**self.beta
 

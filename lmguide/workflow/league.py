@@ -9,7 +9,7 @@ __all__ = ['cost_by_position', 'Entry', 'League', 'league']
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from datasets import Dataset
@@ -26,6 +26,9 @@ from ..tokenization.vocabularies import train_tokenizer
 from ..training.objectives import token_stream
 from ..training.trainer import train
 from .build import LANGUAGE_MODELS, check_arch, divide, model_size, set_apart
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 # %% ../../nbs/09_workflow/03_league.ipynb #0cb383d4
 def cost_by_position(lm: LanguageModel, test: Dataset, length: int) -> dict[int, float]:
@@ -79,7 +82,7 @@ class League(Result):
         )
         return table(rows, ["", "Bits per byte", "Parameters or n-grams", "Tokens read", "Seconds"])
 
-    def plot(self) -> Any:
+    def plot(self) -> "Figure":
         "The cost of a token against the amount of context before it."
         ticks = {"type": "log", "tickvals": list(self.entries[0].by_position)}
         chart = figure("Tokens of context", "Bits a token", xaxis=ticks)

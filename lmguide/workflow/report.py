@@ -8,7 +8,7 @@ __all__ = ['Build', 'Trained', 'Tuned', 'verdict', 'passes', 'render']
 # %% ../../nbs/09_workflow/02_report.ipynb #fa518162
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..architecture.ngrams import NGramConfig
 from ..data.cleaning import Cleaned
@@ -21,6 +21,9 @@ from ..foundations.plots import COLOURS, figure, highlight
 from ..foundations.results import Result
 from ..training.loop import History
 from ..training.recipes import Recipe
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 # %% ../../nbs/09_workflow/02_report.ipynb #b7d449da
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class Build(Result):
             "Report": str(self.path / "report.html"),
         }
 
-    def plot(self) -> Any:
+    def plot(self) -> "Figure":
         "The model's bits per byte on the test split, beside its rivals'."
         bits = {"this model": self.test.bits_per_byte, **self.baselines}
         chart = figure("Bits per byte (lower is better)", "", 200, yaxis_autorange="reversed")
