@@ -71,6 +71,11 @@ def test_bad_settings_are_named_at_once(model, bad):
         stream(model, "We", **bad)
 
 
+def test_a_setting_that_stream_lacks_is_named(model):
+    with pytest.raises(TypeError, match="stream has no setting called num_return_sequences"):
+        stream(model, "We", num_return_sequences=2)
+
+
 def test_ruling_out_everything_is_an_error(model):
     with pytest.raises(ValueError, match="No token is possible"):
         generate(model, "We", processors=[lambda ids, logits: logits - math.inf])

@@ -26,6 +26,11 @@ def test_choices_are_weighed_as_transformers_would():
     assert per_byte == pytest.approx(np.array(expected) / [13, 2, 5], abs=0.01)
 
 
+def test_choices_may_be_any_collection():
+    lm, words = lg.sample_model(), [" States", " kitten"]
+    assert {choose(lm, "the United", kind(words)).best for kind in (set, iter)} == {" States"}
+
+
 @pytest.mark.parametrize("choices", ["ab", ["a"], ["a", " "]])
 def test_bad_choices_are_refused(choices):
     with pytest.raises(ValueError, match="choice"):

@@ -205,14 +205,14 @@ class _Later(TypedDict, total=False):
 
 
 @overload
-def generate(
+def generate(  # type: ignore[overload-overlap]  # a string is one prompt, not several
     lm: Model, prompt: str = ..., max_new_tokens: int = ..., temperature: float = ...,
     top_k: int | None = ..., top_p: float | None = ..., num_beams: int = ...,
     processors: Sequence[Processor] = ..., seed: int | None = ..., *,
     num_return_sequences: None = ..., **more: Unpack[_Later],
 ) -> str: ...  # fmt: skip
 @overload
-def generate(
+def generate(  # type: ignore[overload-overlap]  # a string is one prompt, not several
     lm: Model, prompt: str = ..., max_new_tokens: int = ..., temperature: float = ...,
     top_k: int | None = ..., top_p: float | None = ..., num_beams: int = ...,
     processors: Sequence[Processor] = ..., seed: int | None = ..., *,
@@ -286,5 +286,7 @@ def stream(
     "The text that `generate` returns, in pieces, as soon as each is chosen."
     if not isinstance(prompt, str):
         raise TypeError("stream continues one string. Use generate for several.")
+    if unknown := sorted(more.keys() - _Later.__annotations__.keys()):
+        raise TypeError(f"stream has no setting called {unknown[0]}.")
     how = _settings(max_new_tokens, temperature, top_k, top_p, num_beams, processors, seed, **more)
     return filter(None, _texts(lm, [prompt], 1, how)[0])

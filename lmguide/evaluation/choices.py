@@ -6,7 +6,7 @@
 __all__ = ['weigh', 'Choice', 'choose']
 
 # %% ../../nbs/05_evaluation/03_choices.ipynb #73991208
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -50,12 +50,12 @@ class Choice(Result):
 def choose(
     lm: Model,  # Any language model, or an encoder-decoder
     prompt: str,  # What comes before the answer; it may be empty
-    choices: Sequence[str],  # Each follows the prompt exactly, so mind the space between them
+    choices: Iterable[str],  # Each follows the prompt exactly, so mind the space between them
     per_byte: bool = False,  # Compare the cost of a byte, so that long answers have a chance
 ) -> Choice:
     "Rank some answers by how probable the model finds them."
-    strings = not isinstance(choices, str) and all(isinstance(choice, str) for choice in choices)
-    if not strings or not 2 <= len(choices) == len(set(choices)):
+    choices = [choices] if isinstance(choices, str) else list(choices)
+    if not all(isinstance(c, str) for c in choices) or not 2 <= len(choices) == len(set(choices)):
         raise ValueError("choices must be a list of two or more different strings.")
     [found] = weigh(lm, [prompt], [choices], per_byte)
     shares = np.exp(found - np.logaddexp.reduce(found))
