@@ -40,6 +40,13 @@ def test_the_reported_rate_is_the_rate_among_people():
     assert roc(found.scores[30:], found.scores[:30]).auroc > 0.95 and "not show who" in str(found)
 
 
+def test_a_model_does_not_claim_its_training_text_in_silence():
+    text = lg.read_corpus()[-1]["text"]
+    lm = lg.train(text, text[:500], arch="ngram")
+    with pytest.warns(UserWarning, match="trained on most of this text"):
+        detect(lm, [text[:2000], text[5000:7000]], human=text, passages=1)
+
+
 def test_upper_limits_match_scipy():
     for count in (0, 3, 20):
         interval = stats.binomtest(count, 20, alternative="less").proportion_ci()

@@ -7,6 +7,7 @@ __all__ = ['METHODS', 'SHORTEST', 'fast_detect_gpt', 'examined', 'Detection', 'u
 
 # %% ../../nbs/06_decoding/06_detection.ipynb #929a00e0
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -19,6 +20,7 @@ from tqdm import tqdm
 from ..architecture.interface import LanguageModel, check_model
 from ..architecture.scoring import Scores, check_numbers, score_all
 from ..data.corpus import Texts, each_text, read_corpus
+from ..data.familiar import recognise
 from ..data.splits import split
 from .curvature import detect_gpt
 from .sampling import check_whole
@@ -73,7 +75,7 @@ def upper_limit(count: int, total: int) -> float:
     "The highest rate at which as few as `count` in `total` would be seen one time in twenty."
     return 1.0 if count == total else float(special.betaincinv(count + 1, total - count, 0.95))
 
-# %% ../../nbs/06_decoding/06_detection.ipynb #01833236
+# %% ../../nbs/06_decoding/06_detection.ipynb #cc854c31
 SHORTEST = 8  # tokens
 
 
@@ -100,7 +102,7 @@ def _passages(lm: LanguageModel, human: Texts, length: int, count: int) -> list[
         )
     return kept
 
-
+# %% ../../nbs/06_decoding/06_detection.ipynb #3a4b451b
 def _scorer(
     lm: LanguageModel, rows: list[list[int]], method: str, filler: Any
 ) -> Callable[[int, int], float]:
@@ -122,6 +124,13 @@ def _rows(lm: LanguageModel, texts: Texts, max_tokens: int) -> list[list[int]]:
         raise ValueError(
             f"Text {short[0]}{name} is too short to score. It needs {SHORTEST} tokens."
         )
+    if lm.seen is not None:
+        known, checked = np.sum([recognise(lm.seen, lm.tokenizer.decode(ids)) for ids in rows], 0)
+        if known > checked / 2:
+            warnings.warn(
+                "The model was trained on most of this text, which will therefore look like its "
+                "own writing, whoever wrote it.", stacklevel=3,
+            )  # fmt: skip
     return rows
 
 # %% ../../nbs/06_decoding/06_detection.ipynb #3b29abb9
