@@ -15,6 +15,12 @@ def test_only_what_was_typed_is_passed_on_in_any_order():
     assert parse(["generate", "runs/1", "--", "-a"])[1]["prompt"] == "-a"
 
 
+def test_text_survives_an_ascii_locale_and_paths_are_left_alone():
+    given = "мир".encode().decode("ascii", "surrogateescape")
+    found = parse(["generate", given, given, "--ban", given])[1]
+    assert found == {"run": given, "prompt": "мир", "banned_words": ["мир"]}
+
+
 def test_a_slip_gets_one_line_that_a_terminal_will_not_obey(capsys):
     with pytest.raises(SystemExit, match="2"):
         parse(["build", "--\x1b[2J"])

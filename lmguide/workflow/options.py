@@ -28,6 +28,11 @@ class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {printable(message)}. See {self.prog} --help.\n")
 
+
+def _typed(text: str) -> str:
+    "An argument as text. Under an ASCII locale, Python hands over other letters as bytes."
+    return text.encode(errors="surrogateescape").decode(errors="replace")
+
 # %% ../../nbs/09_workflow/05_options.ipynb #7a4f0518
 def _add_sources(command: ArgumentParser, default: str = "the built-in sample") -> None:
     what = f"a file, folder, pattern or hf:// data set (default: {default})"
@@ -36,7 +41,9 @@ def _add_sources(command: ArgumentParser, default: str = "the built-in sample") 
 
 def _add_reading(command: ArgumentParser) -> None:
     command.add_argument("--encoding", metavar="E", help="the files' encoding (default: utf-8)")
-    command.add_argument("--text-field", metavar="F", help="the column that holds a table's text")
+    command.add_argument(
+        "--text-field", type=_typed, metavar="F", help="the column that holds a table's text"
+    )
 
 
 def _add_json(command: ArgumentParser) -> None:
@@ -45,7 +52,7 @@ def _add_json(command: ArgumentParser) -> None:
 
 def _search_options(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("phrase", metavar="PHRASE", help="the exact characters to look for")
+    add("phrase", type=_typed, metavar="PHRASE", help="the exact characters to look for")
     _add_sources(command)
     add("--index", metavar="DIR", help="keep the index here or, with no SOURCE, search this one")
     add("--limit", type=int, metavar="N", help="the most documents to list (default: 10)")
@@ -103,7 +110,12 @@ def _clean_options(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--out", required=True, metavar="DIR", help="a new folder for the kept and removed text")
     _add_preset(command)
-    add("--min-inlinks", type=int, metavar="N", help="the links that a page needs from the others")
+    add(
+        "--min-inlinks",
+        type=int,
+        metavar="N",
+        help="links that a page needs from others, or 0 for none",
+    )
     add("--like", metavar="SOURCE", help="keep only text that resembles these examples")
     near = "remove near duplicates (default: only under the web preset)"
     add("--near-duplicates", action=argparse.BooleanOptionalAction, help=near)
@@ -207,13 +219,23 @@ def _eval_options(command: ArgumentParser) -> None:
     add("--against", metavar="RUN", help="compare with this model, on the same text or task")
     tasks = "lambada, blimp, sentiment, translation, or a CSV or JSON Lines file"
     add("--task", metavar="T", help=f"score a task and not a text: {tasks}")
-    add("--template", metavar="T", help="a solved example, such as `Q: {question}\\nA: {answer}`")
+    add(
+        "--template",
+        type=_typed,
+        metavar="T",
+        help="a solved example, such as `Q: {question}\\nA: {answer}`",
+    )
     ranked = "an answer to rank, or `{column}`; repeat it (default: the model writes)"
-    add("--choice", dest="choices", action="append", metavar="C", help=ranked)
+    add("--choice", dest="choices", action="append", type=_typed, metavar="C", help=ranked)
     add("--metric", metavar="M", help="accuracy, accuracy_per_byte, exact_match, next_word or bleu")
     add("--shots", type=int, metavar="N", help="solved examples before each question")
-    add("--instruction", metavar="TEXT", help="goes before the examples")
-    add("--group", metavar="COLUMN", help="also give a score for each value of this column")
+    add("--instruction", type=_typed, metavar="TEXT", help="goes before the examples")
+    add(
+        "--group",
+        type=_typed,
+        metavar="COLUMN",
+        help="also give a score for each value of this column",
+    )
     add("--limit", type=int, metavar="N", help="ask only N questions, picked at random")
     add("--seed", type=int, metavar="N", help="picks those, and the examples (default: 0)")
     add("--max-new-tokens", type=int, metavar="N", help="the longest written answer (default: 64)")
@@ -263,7 +285,7 @@ def _add_sampling(command: ArgumentParser, tokens: int, temperature: float) -> N
     add("--top-p", type=float, metavar="P", help="choose among the likeliest that add up to P")
     add("--seed", type=int, metavar="N", help="repeats a result")
     banned = "never write this word or phrase; may be repeated"
-    add("--ban", dest="banned_words", action="append", metavar="WORD", help=banned)
+    add("--ban", dest="banned_words", action="append", type=_typed, metavar="WORD", help=banned)
 
 
 def _generate_options(command: ArgumentParser) -> None:
@@ -272,6 +294,7 @@ def _generate_options(command: ArgumentParser) -> None:
     add(
         "prompt",
         nargs="?",
+        type=_typed,
         metavar="PROMPT",
         help="the text to continue, just as typed (default: none)",
     )
@@ -282,7 +305,7 @@ def _generate_options(command: ArgumentParser) -> None:
     add("--no-repeat-ngram-size", type=int, metavar="N", help="no run of N tokens may occur twice")
     add("--num-return-sequences", type=int, metavar="N", help="write N texts")
     stop = "end just before this text, in which `\\n` is a line break; may be repeated"
-    add("--stop", dest="stop_strings", action="append", metavar="TEXT", help=stop)
+    add("--stop", dest="stop_strings", action="append", type=_typed, metavar="TEXT", help=stop)
     add("--sources", action="store_true", help="mark what is in the text that the run was built on")
     add("--index", metavar="DIR", help="the same, with an index that search --index made")
     _add_shared(command)
@@ -291,7 +314,7 @@ def _generate_options(command: ArgumentParser) -> None:
 def _chat_options(command: ArgumentParser) -> None:
     add = command.add_argument
     _add_model(command)
-    add("--system", metavar="TEXT", help="standing orders for the assistant")
+    add("--system", type=_typed, metavar="TEXT", help="standing orders for the assistant")
     _add_sampling(command, 200, 0.7)
     add(
         "--notice",
