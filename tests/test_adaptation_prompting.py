@@ -75,6 +75,8 @@ def test_the_three_ways_agree_on_an_easy_question():
         ({"metric": "accuracy"}, "Without choices"),
         ({"rows": [*ROWS, {"q": "?", "a": " "}]}, "Row 10 of task: its answer is empty"),
         ({"rows": [{"q": None, "a": "b"}]}, "must be text"),
+        ({"rows": [{"q": math.nan, "a": "b"}]}, "its 'q' is missing"),
+        ({"rows": [*ROWS, {"q": " ", "a": "no"}]}, "Row 10 of task: its 'q' is empty"),
         ({"rows": []}, "no rows"),
         ({"shots": 9}, "only 8"),
     ],
@@ -82,3 +84,9 @@ def test_the_three_ways_agree_on_an_easy_question():
 def test_a_bad_task_is_named(changes, message):
     with pytest.raises(ValueError, match=message):
         Task(**{"rows": ROWS, "template": "{q} is {a}"} | changes)
+
+
+def test_a_row_needs_only_something_of_its_own_to_ask():
+    row = {"q": "Where?", "hint": "", "a": "cafe\u0301", "b": "bar"}
+    assert questions(Task([row], "{hint}{q} {a}", ["bar", "Caf\xe9"]))[0].prompt == "Where? "
+    assert questions(Task([row], "{hint} {a}", ["{a}", "{b}"]))[0].prompt == " "

@@ -68,6 +68,8 @@ def read_examples(source: Any, column: str, encoding: str = "utf-8") -> list[Exa
             raise FileNotFoundError(f"{str(source)[:200]} is not a file of examples.")
         records = read_records(path, column, encoding)
         found = [Example(f"Line {place[1:]} of {path}", row) for place, row in records]
+        if not found:
+            raise ValueError(f"There are no examples in {path}.")
     elif (
         isinstance(source, Mapping)
         or hasattr(source, "columns")
