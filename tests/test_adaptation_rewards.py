@@ -80,3 +80,12 @@ def test_the_best_of_several_is_the_best_of_those_samples():
     expected = max(lg.generate(lm, "We", 9, seed=3, num_return_sequences=6), key=len)
     assert lg.generate(lm, "We", 9, seed=3, safeguards=guards) == expected
     assert "".join(lg.stream(lm, "We", 9, seed=3, safeguards=guards)) == expected
+
+
+@pytest.mark.parametrize("method", [Prefer(), lg.DPO()])
+def test_a_prompt_is_never_lost_in_silence(method):
+    lm, misnamed = lg.sample_model(), {"query": "Well?", "chosen": "Yes.", "rejected": "No."}
+    with pytest.raises(ValueError, match="Example 5: it has no prompt"):
+        method.start(lm, read_examples([*PAIRS, PAIRS[0] | {"prompt": ""}], ""))
+    with pytest.warns(UserWarning, match="No pair has a prompt"):
+        method.start(lm, read_examples([misnamed], ""))

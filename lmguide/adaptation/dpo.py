@@ -7,14 +7,15 @@ __all__ = ['DPO']
 
 # %% ../../nbs/07_adaptation/11_dpo.ipynb #5ca094aa
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from torch import Tensor
 
 from .examples import Example, Row
 from .reinforcement import Anchored
-from .rewards import pair_row, preference_loss, unpaired
-from ..architecture.interface import LanguageModel
+from .rewards import check_prompts, pair_row, preference_loss, unpaired
+from ..architecture.interface import LanguageModel, Model
 
 # %% ../../nbs/07_adaptation/11_dpo.ipynb #90fe4422
 @dataclass
@@ -27,6 +28,10 @@ class DPO(Anchored):
     def __post_init__(self) -> None:
         if not 0 < self.beta < math.inf:
             raise ValueError(f"beta must be above zero, not {self.beta!r}.")
+
+    def start(self, lm: Model, examples: Sequence[Example]) -> Model:
+        check_prompts(examples)
+        return super().start(lm, examples)
 
     def rows(self, lm: LanguageModel, example: Example, room: int) -> list[Row]:
         return [pair_row(lm.tokenizer, example, room)]
