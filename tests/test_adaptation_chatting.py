@@ -77,3 +77,13 @@ def test_a_malformed_conversation_is_explained():
     for messages in ([], [{"role": "judge", "content": "a"}], [{"role": "user"}], TALK[:2]):
         with pytest.raises(ValueError, match="message"):
             chat(lg.sample_model(), messages)
+
+
+def test_a_long_history_is_not_read_again_for_each_exchange_left_out(monkeypatch):
+    conversation, read = Conversation(lg.sample_model(), max_new_tokens=8), []
+    encode = (tokenizer := conversation.lm.tokenizer).encode
+    monkeypatch.setattr(tokenizer, "encode", lambda text: read.append(len(text)) or encode(text))
+    found = conversation.prompt(TALK[:2] * 500 + TALK[2:])
+    assert sum(read) < 100_000 and found.endswith("{{ 1 + 1 }}?\n\nAssistant:")
+    kept = found.count("Hi <b>")
+    assert len(found.ids) <= 120 < len(chat_prompt(tokenizer, TALK[:2] * (kept + 1) + TALK[2:]).ids)

@@ -9,13 +9,18 @@ __all__ = ['Messages', 'PLAIN', 'template_of', 'as_messages', 'render', 'ChatPro
 # %% ../../nbs/07_adaptation/07_chatting.ipynb #f311a530
 import re
 import warnings
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..architecture.interface import LanguageModel, check_model
 from ..decoding.generation import stream
 from ..tokenization.words import Encoded, Tokenizer
+
+if TYPE_CHECKING:
+    from ipywidgets import VBox
 
 # %% ../../nbs/07_adaptation/07_chatting.ipynb #8cb7c9c4
 Messages = Sequence[Mapping[str, str]]
@@ -118,18 +123,15 @@ class Conversation:
     def prompt(self, messages: list[dict[str, str]]) -> ChatPrompt:
         room = self.lm.context - min(self.settings["max_new_tokens"], self.lm.context // 2)
         orders = messages[: messages[0]["role"] == "system"]
-        starts = [n for n, message in enumerate(messages) if message["role"] == "user"]
-        for start in [len(orders), *starts[1:]]:
-            if (
-                len((found := chat_prompt(self.lm.tokenizer, orders + messages[start:])).ids)
-                <= room
-            ):
-                return found
-        warnings.warn(
-            f"The message is too long, and only its last {room:,} tokens or so are read.",
-            stacklevel=2,
-        )
-        tokenizer, last = self.lm.tokenizer, messages[-1]["content"]
+        users = [n for n, message in enumerate(messages) if message["role"] == "user"]
+        starts, tokenizer = [len(orders), *users[1:]], self.lm.tokenizer
+        script = cache(lambda start: chat_prompt(tokenizer, orders + messages[start:]))
+        first = bisect_left(starts[:-1], True, key=lambda start: len(script(start).ids) <= room)
+        if len((found := script(starts[first])).ids) <= room:
+            return found
+        note = f"The message is too long, and only its last {room:,} tokens or so are read."
+        warnings.warn(note, stacklevel=2)
+        last = messages[-1]["content"]
         ids = tokenizer.encode(last)
         ending = tokenizer.decode(ids[min(len(found.ids) - room, len(ids) - 1) :])
         found = chat_prompt(tokenizer, orders + as_messages(ending))
@@ -174,7 +176,7 @@ def _transcript(messages: Messages) -> str:
     )
 
 
-def chat_widget(conversation: Conversation) -> Any:
+def chat_widget(conversation: Conversation) -> "VBox":
     "A window for a notebook, in which each reply appears as it is written."
     import ipywidgets as widgets
 
