@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 import torch
 from torch import nn
@@ -28,6 +28,7 @@ from lmguide.adaptation.examples import (
     rows_of,
 )
 from .lora import add_adapters, merged
+from ..architecture.heads import Classifier
 from ..architecture.interface import Model
 from ..architecture.saving import arch_of
 from ..architecture.transformer import TransformerConfig
@@ -38,7 +39,7 @@ from ..foundations.results import counted
 from ..training import trainer
 from ..training.loop import Data, Team, row_tokens
 from ..training.pairs import Pairs, PairTable, Table
-from ..training.plans import choose_objective
+from ..training.plans import OBJECTIVES, choose_objective
 from ..training.recipes import Budget, Recipe, pick_device, pick_precision
 from ..training.runs import as_recipe
 
@@ -83,7 +84,7 @@ def tuning_recipe(
         pace=tuple((steps + n) // stages for n in range(stages)), row=row, optimizer="adamw",
     )  # fmt: skip
 
-# %% ../../nbs/07_adaptation/04_finetuning.ipynb #22f82e60
+# %% ../../nbs/07_adaptation/04_finetuning.ipynb #b4adb50a
 METHODS = {
     "classify": "classifying.Classify", "instructions": "instructions.Instruct",
     "reward": "rewards.Prefer", "dpo": "dpo.DPO",
@@ -130,20 +131,14 @@ def _from_text(
     lm.seen = sketch(each_text(trainer.all_text(parts[0])), lm.seen)
     return lm, context or min(lm.context, 128), data
 
-
+# %% ../../nbs/07_adaptation/04_finetuning.ipynb #77cf84ac
 def _read(
     lm: Model, sources: list[Any], objective: Any, encoding: str
 ) -> tuple[Any, list[Any], str]:
     if method := _method(objective):
         found = [read_examples(source, method.column, encoding) for source in sources]
         return method, found, examples_hash(*found)
-    if isinstance(objective, str) and objective not in (
-        "next-token",
-        "bert",
-        "spanbert",
-        "t5",
-        "bart",
-    ):
+    if isinstance(objective, str) and objective not in OBJECTIVES:
         raise ValueError(
             f"objective must be one of next-token, {', '.join(METHODS)}, not {objective!r}."
         )
@@ -179,6 +174,26 @@ def _check(lm: Any, lora: Any, rate: float | None, context: int | None) -> None:
     if rate is not None and not 0 < rate < math.inf:
         raise ValueError(f"learning_rate must be above zero, not {rate!r}.")
 
+# %% ../../nbs/07_adaptation/04_finetuning.ipynb #fbedc7bd
+@overload
+def finetune(
+    lm: Model, data: Any, objective: Literal["classify", "reward"], lora: bool | int = ...,
+    validation: Any = ..., seconds: float | None = ..., steps: int | None = ...,
+    learning_rate: float | None = ..., context: int | None = ...,
+    recipe: Recipe | str | Path | None = ..., device: str | torch.device | None = ...,
+    seed: int | None = ..., out: str | Path | None = ..., overwrite: bool = ...,
+    progress: bool = ..., encoding: str = ..., compiled: bool | None = ..., parallel: str = ...,
+) -> Classifier: ...  # fmt: skip
+@overload
+def finetune[Kind: Model](
+    lm: Kind, data: Any, objective: Any = ..., lora: bool | int = ...,
+    validation: Any = ..., seconds: float | None = ..., steps: int | None = ...,
+    learning_rate: float | None = ..., context: int | None = ...,
+    recipe: Recipe | str | Path | None = ..., device: str | torch.device | None = ...,
+    seed: int | None = ..., out: str | Path | None = ..., overwrite: bool = ...,
+    progress: bool = ..., encoding: str = ..., compiled: bool | None = ..., parallel: str = ...,
+) -> Kind: ...  # fmt: skip
+
 # %% ../../nbs/07_adaptation/04_finetuning.ipynb #0d2c232c
 def finetune(
     lm: Model,  # The base model, which is left as it is
@@ -199,7 +214,7 @@ def finetune(
     encoding: str = "utf-8",  # Of a file of examples
     compiled: bool | None = None,  # As for `train`
     parallel: str = "auto",  # Likewise
-) -> Any:
+) -> Model:
     "A new model that starts from `lm` and learns from `data`."
     if recipe := as_recipe(recipe):
         steps, seed = steps or recipe.steps, recipe.seed if seed is None else seed
@@ -207,9 +222,8 @@ def finetune(
     _check(lm, lora, learning_rate, context)
     rank, name = 8 if lora is True else lora or None, _name(objective)
     trainer.check_arguments(lm, None, context, seconds, steps, seed)
-    chosen, parts, fingerprint = _read(
-        lm, [data, *[validation] * (validation is not None)], objective, encoding
-    )
+    sources = [data] if validation is None else [data, validation]
+    chosen, parts, fingerprint = _read(lm, sources, objective, encoding)
     method = chosen if isinstance(chosen, Method) else None
 
     def prepare(budget: Budget, resumed: Recipe | None, on: Any, team: Team) -> trainer.Prepared:
@@ -217,19 +231,13 @@ def finetune(
         new.folder, new.tokenizer = None, copy.copy(lm.tokenizer)
         pace, precision = pace_and_precision(new, method, on)
         rate = learning_rate or usual_rate(new) * pace * (8 if lora else 1)
-        new, row, tables = (
-            _from_examples(new, method, parts, context)
-            if method
-            else _from_text(new, parts, context, team)
-        )
+        if method:
+            new, row, tables = _from_examples(new, method, parts, context)
+        else:
+            new, row, tables = _from_text(new, parts, context, team)
         effort = method.effort if method else 1
-        plan: Any = (
-            resumed
-            or recipe
-            or team.lead(
-                lambda: tuning_recipe(new, budget, tables[0], row, rate, effort, precision)
-            )
-        )
+        choices = new, budget, tables[0], row, rate, effort, precision
+        plan: Any = resumed or recipe or team.lead(lambda: tuning_recipe(*choices))
         plan = resumed or replace(
             plan, seed=seed or 0, steps=steps or plan.steps, lora=rank, objective=name
         )

@@ -6,8 +6,6 @@
 __all__ = ['LowRank', 'add_adapters', 'merged']
 
 # %% ../../nbs/07_adaptation/05_lora.ipynb #f292fd10
-from typing import Any
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -54,7 +52,7 @@ def add_adapters(lm: Model, rank: int, seed: int = 0) -> Model:
     return lm
 
 
-def merged(lm: Model, base: Model) -> Any:
+def merged(lm: Model, base: Model) -> Model:
     "A model with its adapters added in, and with no more frozen than `base` has."
     lm = settled(lm)
     ours, theirs = (getattr(model, "body", model).named_parameters() for model in (lm, base))
