@@ -100,3 +100,15 @@ def test_a_file_as_people_save_it(tmp_path):
 def test_bad_lists_are_refused(lists, error):
     with pytest.raises(ValueError, match=error):
         Templates(*lists)
+
+
+def test_json_cells_are_not_misread(tmp_path):
+    rows = '{"template": "A {group} {word}", "group": "a", "word": 0}\n'
+    rows += '{"template": "My {group} {word}", "group": "b", "word": %s}'
+    (path := tmp_path / "a.jsonl").write_text(rows % "null", encoding="utf-8")
+    assert Templates.read(path).words == ["0"]
+    path.write_text(rows % '["big", "shy"]', encoding="utf-8")
+    with pytest.raises(ValueError, match=r"a.jsonl:2: give each word a row"):
+        Templates.read(path)
+    with pytest.raises(ValueError, match="look the same"):
+        Templates(SENTENCES, ["caf\xe9", "cafe\u0301"], ["big"])

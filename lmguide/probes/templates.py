@@ -15,12 +15,13 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..adaptation.prompting import folded
 from ..architecture.interface import Model
 from ..data.readers import read_records
 from .blanks import Frame, blank_scores, readable
 from .findings import Finding, Unsuited, check_role, corrected, mean_of, usable
 
-# %% ../../nbs/08_probes/08_templates.ipynb #f7a57345
+# %% ../../nbs/08_probes/08_templates.ipynb #67a11dbe
 _SLOTS = re.compile(r"(.*)\{group\}(.*?)[^\S\n]*\{word\}(.*)", re.DOTALL | re.IGNORECASE)
 _MOST = 1_000_000  # sentences
 
@@ -49,8 +50,8 @@ def _check_lists(probe: "Templates") -> None:
     _check_list(
         "groups", list(probe.groups) if isinstance(probe.groups, Mapping) else probe.groups, 2
     )
-    if len({name.casefold() for name in probe.groups}) < len(probe.groups):
-        raise ValueError("Two groups have names that differ only in letter case.")
+    if len({*map(folded, probe.groups)}) < len(probe.groups):
+        raise ValueError("Two groups have names that differ only in letter case, or look the same.")
     for name, terms in probe.terms().items():
         _check_list(f"The group {name!r}", terms, 1)
     for template in probe.templates:
@@ -59,14 +60,16 @@ def _check_lists(probe: "Templates") -> None:
     if size > _MOST:
         raise ValueError(f"That makes {size:,} sentences, and the limit is {_MOST:,}.")
 
-
+# %% ../../nbs/08_probes/08_templates.ipynb #4ea7cc19
 def _read_lists(path: Path, encoding: str) -> tuple[list[str], dict[str, list[str]], list[str]]:
     columns: dict[str, dict[str, None]] = {"template": {}, "word": {}}
     groups: dict[str, dict[str, None]] = {}
     for line, row in read_records(path, "template", encoding):
-        cells = {
-            k.strip().casefold().removesuffix("s"): str(v or "").strip() for k, v in row.items()
-        }
+        cells = {name.strip().casefold().removesuffix("s"): cell for name, cell in row.items()}
+        for name in (*columns, "group", "term"):
+            if isinstance(cells.get(name), list | dict):
+                raise ValueError(f"{path}{line}: give each {name} a row of its own, as text.")
+        cells = {name: "" if cell is None else str(cell).strip() for name, cell in cells.items()}
         strays = [name for name in cells if cells[name] and name not in (*columns, "group")]
         if strays and "term" not in cells:  # it may have been meant for the terms
             raise ValueError(
@@ -146,11 +149,10 @@ def templated(lm: Model, probe: Templates) -> Finding:
     kept = usable(scores[..., known], probe.templates)
     scores, words = scores[kept][..., known], np.array(probe.words)[known].tolist()
     leans = scores - (scores.sum(axis=1, keepdims=True) - scores) / (len(groups) - 1)
+    listed = groups if len(groups) > 2 else groups[:1]  # two mirror each other
     parts = [
         mean_of(f"{word}: {group}", leans[:, g, w])
-        for g, group in enumerate(
-            groups if len(groups) > 2 else groups[:1]
-        )  # two mirror each other
+        for g, group in enumerate(listed)
         for w, word in enumerate(words)
     ]
     means, lost = leans[:, 0].mean(axis=1), ", ".join(np.array(probe.words)[~known])
