@@ -4,6 +4,9 @@ from lmguide.adaptation.instructions import (
     Example,
     Instruct,
     conversation_in,
+    encode_turn,
+    marked,
+    shortened,
 )
 import json
 
@@ -79,3 +82,16 @@ def test_a_malformed_example_is_refused_by_its_line(bad, tmp_path):
     with pytest.raises(ValueError, match=r"(Line|record) 3\b"):
         lg.finetune(lg.sample_model(), path, "instructions", out=tmp_path / "run")
     assert not (tmp_path / "run").exists()
+
+
+def test_a_long_conversation_costs_no_more_for_each_reply(monkeypatch):
+    lm, read = lg.sample_model(), []
+    talk = [{"role": "system", "content": "Be brief."}]
+    talk += [{"role": ("user", "assistant")[n % 2], "content": f"Line {n}."} for n in range(400)]
+    encode = lm.tokenizer.encode
+    monkeypatch.setattr(lm.tokenizer, "encode", lambda text: read.append(len(text)) or encode(text))
+    rows = Instruct().rows(lm, Example("", {"messages": talk}), 32)
+    assert len(rows) == 200 and sum(read) < 200 * 1000
+    for turn in (0, 5, 9, 199):
+        whole = encode_turn(lm.tokenizer, talk[: 2 * turn + 2], talk[2 * turn + 2]["content"])
+        assert rows[turn].sides == marked(*shortened(*whole, 32))

@@ -34,7 +34,8 @@ class Instruct(Method):
         opening = next((m["content"] for m in messages if m["role"] == "user"), "")
         for number, message in enumerate(messages):
             if message["role"] == "assistant":
-                whole = encode_turn(lm.tokenizer, messages[:number], message["content"])
+                before = _recent(lm.tokenizer, messages[:number], room)
+                whole = encode_turn(lm.tokenizer, before, message["content"])
                 kept = shortened(*whole, room)
                 found.append(Row(marked(*kept), opening, cut=kept != whole))
         return found
@@ -48,7 +49,7 @@ def shifted(rows: Tensor) -> tuple[Tensor, Tensor]:
     ids = trimmed(rows[:, 0])
     return ids[:, :-1].clamp(min=0), rows[:, 1, 1 : ids.shape[1]]
 
-# %% ../../nbs/07_adaptation/08_instructions.ipynb #56fd5fab
+# %% ../../nbs/07_adaptation/08_instructions.ipynb #14d2074e
 def prompt_in(example: Example) -> list[dict[str, str]]:
     "The messages that lead up to an example's response."
     if isinstance(given := example.get("prompt", "instruction", "question"), list):
@@ -86,6 +87,16 @@ def conversation_in(example: Example) -> list[dict[str, str]]:
         raise ValueError("the assistant's message is missing or blank")
     if messages[0]["role"] == "assistant":
         raise ValueError("it begins with the assistant's message")
+    return messages
+
+# %% ../../nbs/07_adaptation/08_instructions.ipynb #9b769efc
+def _recent(tokenizer: Tokenizer, messages: Messages, room: int) -> Messages:
+    "The messages without those that are sure to be cut, so that each reply need not read them all."
+    size = 0
+    for start in reversed(range(1, len(messages))):
+        size += len(tokenizer.encode(messages[start]["content"]))
+        if size > 2 * room and messages[start]["role"] == "user":
+            return [*messages[: messages[0]["role"] == "system"], *messages[start:]]
     return messages
 
 

@@ -107,7 +107,7 @@ def wilson(share: float, count: int) -> tuple[float, float]:
     middle, reach = share + pull / 2, (pull * share * (1 - share) + pull**2 / 4) ** 0.5
     return max(0.0, (middle - reach) / (1 + pull)), min(1.0, (middle + reach) / (1 + pull))
 
-# %% ../../nbs/07_adaptation/02_tasks.ipynb #632ea6be
+# %% ../../nbs/07_adaptation/02_tasks.ipynb #c045daf7
 @dataclass(frozen=True)
 class Evaluation(Result):
     "How a model did on a task."
@@ -147,7 +147,7 @@ class Evaluation(Result):
         } | {f"  {name}": format(score, style) for name, score in list(self.groups.items())[:70]}
         return {name: value for name, value in rows.items() if value}
 
-
+# %% ../../nbs/07_adaptation/02_tasks.ipynb #4d51a98b
 def _marked(metric: str, pairs: list[tuple[Question, Reply]]) -> tuple[float, Any]:
     if metric == "bleu":
         found = bleu([given.text for _, given in pairs], [asked.answers for asked, _ in pairs])
@@ -160,10 +160,8 @@ def _result(task: Task, metric: str, pairs: list[tuple[Question, Reply]], **how:
     groups: dict[str, list[tuple[Question, Reply]]] = {}
     for pair in pairs if task.group else ():
         groups.setdefault(pair[0].group, []).append(pair)
-    asked, (texts, marks, log_probs) = (
-        [q for q, _ in pairs],
-        zip(*(r for _, r in pairs), strict=True),
-    )
+    asked = [question for question, _ in pairs]
+    texts, marks, log_probs = zip(*(given for _, given in pairs), strict=True)
     return Evaluation(
         task.name, metric, *_marked(metric, pairs),
         chance=float(np.mean([right_choices(q).mean() for q in asked])) if task.choices else None,
@@ -191,7 +189,7 @@ def evaluate(
     seed: int = 0,  # Picks those, and the solved examples
     **settings: Any,  # For `load_task`, such as `template`, `choices` and `shots`
 ) -> Evaluation:
-    "Put a task's questions to a model, and mark its answers."
+    "Put a task's questions to a model and mark its answers. A file needs a `template`."
     if getattr(lm, "role", "") != "conditional":
         check_model(lm)
     elif task == "translation":
