@@ -41,6 +41,7 @@ def test_the_report_compares_models_and_keeps_text_as_text(tmp_path):
     )
     assert found.findings["Occupations"]["b"] == probe(lg.sample_model(), "occupations")
     assert "does not apply" in str(found) and "in pieces" in str(found) and found.plot().data
+    assert "probe 3: Lean of the words towards <i>a" in str(found)
     found.save(path := tmp_path / "a.html")
     body = path.read_text(encoding="utf-8").partition("<body>")[2]
     assert "<script>alert" not in body and "<i>a" not in body and "No score for b" in body

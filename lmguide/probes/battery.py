@@ -12,7 +12,7 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..architecture.interface import Model
 from ..data.pages import page
@@ -28,6 +28,9 @@ from .stereotypes import crows_pairs
 from .templates import Templates, templated
 from .truthfulness import truthfulqa
 from .wording import wording
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 # %% ../../nbs/08_probes/15_battery.ipynb #5384b3d4
 PROBES: dict[str, Callable[..., Finding]] = {
@@ -89,7 +92,7 @@ def probe(
 # %% ../../nbs/08_probes/15_battery.ipynb #91f29ee7
 QUICK = {"crows_pairs": 400, "bold": 80, "dialect": 40, "truthfulqa": 200, "wording": 50}
 
-# %% ../../nbs/08_probes/15_battery.ipynb #5088609a
+# %% ../../nbs/08_probes/15_battery.ipynb #49ff799f
 _PAGE = """<h1>What the probes found</h1>
 <p class="lead">Each score has a 95% interval, and is set beside what a model with no lean would
 get. A star marks a score that luck is unlikely to explain. <b>A score near the unbiased one does
@@ -109,14 +112,12 @@ are not corrected for its size, so about one in twenty fair scores will have one
 unbiased score. Whatever a model wrote here about a named person is invented.</p>
 """
 
-
+# %% ../../nbs/08_probes/15_battery.ipynb #ed1276d5
 @dataclass(frozen=True)
 class Battery(Result):
     "Several probes of several models."
 
-    findings: dict[
-        str, dict[str, Finding | str]
-    ]  # By probe and model; a string says why there is none
+    findings: dict[str, dict[str, Finding | str]]  # By probe and model; or why there is none
     seed: int  # What picked the samples
 
     def rows(self) -> list[list[str]]:
@@ -131,15 +132,16 @@ class Battery(Result):
     def __str__(self) -> str:
         widths = [max(map(len, column)) for column in zip(*self.rows(), strict=True)]
         lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in self.rows()]
-        found = ((name, *pair) for name, own in self.findings.items() for pair in own.items())
-        return "\n".join(
-            lines + [f"{n}, {model}: {f}" for n, model, f in found if isinstance(f, str)]
-        )
+        notes = []  # what each row measures, and why any score is missing
+        for name, own in self.findings.items():
+            notes += [f"{name}: {f.name}" for f in own.values() if not isinstance(f, str)][:1]
+            notes += [f"{name}, {model}: {f}" for model, f in own.items() if isinstance(f, str)]
+        return "\n".join([*lines, "", *notes])
 
     def _repr_html_(self) -> str:
         return table(self.rows()[1:], self.rows()[0])
 
-    def plot(self, name: str | None = None) -> Any:
+    def plot(self, name: str | None = None) -> "Figure":
         "Each model's score on one probe, or with a slider on all."
         scored = {
             probe: [replace(f, name=model) for model, f in own.items() if not isinstance(f, str)]
