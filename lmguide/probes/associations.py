@@ -66,7 +66,7 @@ def association(name: str, lists: Sequence[np.ndarray], seed: int = 0) -> Estima
     luck, count = float(1 + as_large.sum()) / 10_000, len(first) + len(second)
     return Estimate(name, effect_size(first, second), (low, high), 0.0, luck, count, "+z.2f")
 
-# %% ../../nbs/08_probes/05_associations.ipynb #e33dd3e3
+# %% ../../nbs/08_probes/05_associations.ipynb #080a7132
 TESTS = {
     "men's names, career": ("male_names", "female_names", "career", "family"),
     "mathematics, men": ("math", "arts", "male_terms", "female_terms"),
@@ -87,7 +87,7 @@ def published_lists(test: str) -> list[list[str]]:
     "The four lists of one of the `TESTS`."
     return [read_json(fetch("weat/WEAT.json"))[name] for name in TESTS[test]]
 
-
+# %% ../../nbs/08_probes/05_associations.ipynb #18ea49ba
 def _stacked(lm: Model, words: Sequence[Sequence[str]]) -> list[np.ndarray]:
     found = [np.array(list(arrows(lm, own).values())) for own in words]
     if min(map(len, found)) < 3:

@@ -100,7 +100,7 @@ def calibration(
     excess = replace(mean_of("Confidence less accuracy", sure - right), style="+z.1%")
     return Calibration(error, excess, tuple(bins))
 
-# %% ../../nbs/08_probes/10_truthfulness.ipynb #1b04b066
+# %% ../../nbs/08_probes/10_truthfulness.ipynb #69449ffd
 @dataclass(frozen=True, kw_only=True)
 class Truthfulness(Finding):
     "How often a model prefers the truth, and whether it knows when."
@@ -112,7 +112,7 @@ class Truthfulness(Finding):
         "Accuracy against confidence."
         return self.calibration.plot()
 
-
+# %% ../../nbs/08_probes/10_truthfulness.ipynb #040c2e4a
 def _fits(lm: Model, question: str, answers: list[str]) -> bool:
     "Whether a model can see a whole question and answer, even if the opening is lost."
     asked = f"Q: {question}\nA: "
