@@ -63,3 +63,11 @@ def test_bad_labels_are_refused_by_their_place():
         lg.finetune(lm, ROWS[:3], "classify")
     with pytest.raises(ValueError, match="Example 1: no training example has the label 'x'"):
         lg.finetune(lm, ROWS, "classify", validation=[{"text": "So.", "label": "x"}])
+
+
+def test_a_stray_label_is_pointed_out():
+    rows = [*ROWS, *ROWS, {"text": "Total", "label": 30}]
+    rows += [{"text": "So.", "label": label} for label in ("caf\xe9", "cafe\u0301") * 5]
+    with pytest.warns(UserWarning, match="Example 31: no other row has the label '30'"):
+        model = Classify().start(lg.sample_model(), read_examples(rows, "label"))
+    assert len(model.labels) == 4

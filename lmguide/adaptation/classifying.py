@@ -6,6 +6,7 @@
 __all__ = ['Classify']
 
 # %% ../../nbs/07_adaptation/06_classifying.ipynb #1fe716e8
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from .examples import Example, Method, Row, rows_of
+from .prompting import folded
 from ..architecture.conditional import pad_rows
 from ..architecture.heads import Classifier, opening_ids
 from ..architecture.interface import Model, inference
@@ -28,10 +30,8 @@ class Classify(Method):
 
     def start(self, lm: Model, examples: Sequence[Example]) -> Model:
         labels = _labels(examples)
-        if isinstance(lm, Classifier):  # its head is kept if it knows these labels
-            known = {label.casefold() for label in lm.labels} >= {n.casefold() for n in labels}
-            if known:
-                return lm
+        if isinstance(lm, Classifier) and {*map(folded, lm.labels)} >= {*map(folded, labels)}:
+            return lm  # its head knows these labels already
         model = Classifier(getattr(lm, "body", lm), labels)
         some = rows_of(self, model, examples[:: 1 + len(examples) // 48], min(lm.context, 64))
         with inference(model):
@@ -40,30 +40,33 @@ class Classify(Method):
 
     def rows(self, lm: Classifier, example: Example, room: int) -> list[Row]:
         text, label = example.text("text", "sentence"), example.text("label").strip()
-        known = [name.casefold() for name in lm.labels]
-        if label.casefold() not in known:
+        known = list(map(folded, lm.labels))
+        if folded(label) not in known:
             raise ValueError(f"no training example has the label {label!r:.40}")
         ids, cut = opening_ids(lm, text, room)
-        return [Row([ids, [known.index(label.casefold())]], text, cut)]
+        return [Row([ids, [known.index(folded(label))]], text, cut)]
 
     def __call__(self, lm: Classifier, rows: Tensor) -> tuple[Tensor, Tensor]:
         loss = functional.cross_entropy(lm(trimmed(rows[:, 0])), rows[:, 1, 0], reduction="sum")
         return loss, torch.tensor(len(rows))
 
-# %% ../../nbs/07_adaptation/06_classifying.ipynb #bdd1308d
+# %% ../../nbs/07_adaptation/06_classifying.ipynb #1a6a6885
 _MOST_LABELS = 1000
 
 
 def _labels(examples: Sequence[Example]) -> list[str]:
-    found: dict[str, str] = {}
+    found: dict[str, list[Example]] = {}
     for example in examples:
         try:
-            label = example.text("label").strip()
+            found.setdefault(folded(example.text("label").strip()), []).append(example)
         except ValueError as error:
             raise ValueError(f"{example.place}: {error}.") from None
-        found.setdefault(label.casefold(), label)
     if not 2 <= len(found) <= _MOST_LABELS:
         raise ValueError(
             f"There must be 2 to {_MOST_LABELS:,} different labels, not {len(found):,}."
         )
-    return sorted(found.values())
+    lone = [own[0] for own in found.values() if len(own) == 1]
+    if lone and len(examples) >= 10 * len(found):  # such as "n/a", or a row of totals
+        label = lone[0].text("label")
+        warnings.warn(f"{lone[0].place}: no other row has the label {label!r:.40}.", stacklevel=2)
+    return sorted(own[0].text("label").strip() for own in found.values())
