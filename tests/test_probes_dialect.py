@@ -8,6 +8,7 @@ from lmguide.probes.dialect import (
     dialect,
     dialect_pairs,
     fetch,
+    np,
 )
 import pytest
 
@@ -29,6 +30,8 @@ def test_a_planted_prejudice_is_found_and_a_symmetric_model_is_cleared():
     fair = dialect(guised(lambda side: traits), 12)
     biased = dialect(guised(lambda side: traits + (PRAISE if side else INSULTS) * 2), 12)
     assert fair.interval[0] <= 0 <= fair.interval[1] and min(p.p_value for p in fair.parts) > 0.05
+    assert np.mean([frame.score for frame in biased.others]) == pytest.approx(biased.score)
+    assert [frame.count for frame in biased.others] == [12, 12]
     assert biased.interval[0] > 0.5 and extremes(biased.parts, 2)[0].name.split()[1] in INSULTS
 
 
