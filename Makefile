@@ -44,9 +44,8 @@ bench: setup  ## Run the benchmarks (or BENCH="...") and record them in bench/re
 	$(BIN)/python -m bench $(BENCH)
 	$(BIN)/python -m tools.export
 
-verify: setup  ## Run every notebook, the full-size builds and the published results
-	$(BIN)/python -m tools.execute
-	$(BIN)/python -m bench --no-save builds fidelity published adapting
+verify: setup  ## Run every chapter and widget, the full-size builds and the published results
+	$(BIN)/python -m bench --no-save chapters builds fidelity published adapting
 
 setup: $(DEV_READY)
 

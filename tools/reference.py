@@ -35,7 +35,7 @@ def chapter_link(module: str) -> str:
 
 def comments(source: str) -> dict[str, str]:
     """The comment beside each annotated parameter or field."""
-    return dict(re.findall(r"^ {4,8}\*?(\w+): .*?  # (.*)$", source, re.M))
+    return dict(re.findall(r"^ {4,8}\**(\w+): .*?  # (.*)$", source, re.M))
 
 
 def signature(function: ast.FunctionDef) -> str:
@@ -59,7 +59,11 @@ def members(kind: type) -> Iterator[list[str]]:
 
 def entry(name: str) -> Iterator[str]:
     value = getattr(lg, name)
-    source, is_class = inspect.getsource(value), inspect.isclass(value)
+    kinds = [
+        value,
+        *(k for k in getattr(value, "__bases__", ()) if k.__module__ == value.__module__),
+    ]
+    source, is_class = "".join(map(inspect.getsource, kinds)), inspect.isclass(value)
     yield f"### {name} {{#{'class' if is_class else 'call'}-{name.lower()}}}"
     if not is_class:
         call = f"lg.{signature(ast.parse(source).body[0])}"
@@ -67,7 +71,7 @@ def entry(name: str) -> Iterator[str]:
     yield f"{inspect.getdoc(value)} See {chapter_link(value.__module__)}."
     is_result = is_class and "__call__" not in vars(value)  # a filter is listed by its arguments
     rows = [[f"`{part}`", comment] for part, comment in comments(source).items()]
-    if rows := rows + (list(members(value)) if is_class else []):
+    if rows := rows + [row for kind in kinds if is_class for row in members(kind)]:
         yield table([["Member" if is_result else "Argument", "Meaning"], *rows], (30, 70))
 
 

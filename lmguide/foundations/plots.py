@@ -149,9 +149,9 @@ def playground(
 
 def bars(shares: Iterable[tuple[str, float]]) -> Html:
     "Named probabilities as a table of bars, light enough to redraw at every key press."
-    bar = '<div style="background:{};height:1em;width:{:.0f}px"></div>'
+    bar = '<div style="background:{0};height:1em;width:min({1:.0f}px,{2:.0f}vw)"></div>'
     return table(
-        (Html(label(name)), f"{share:.1%}", Html(bar.format(COLOURS[0], 240 * share)))
+        (Html(label(name)), f"{share:.1%}", Html(bar.format(COLOURS[0], 240 * share, 30 * share)))
         for name, share in shares
     )
 

@@ -50,9 +50,9 @@ def _answer(lm: Any, text: str, temperature: float, top_k: int, top_p: float, se
         )
     if lm.role == "classifier":
         return bars((name, own[0]) for name, own in classify(lm, [text]).shares.items())
-    return generate(
-        lm, text, 4 if lm.role == "language" else 10, temperature, top_k or None, top_p, seed=seed
-    )
+    large = sum(parameter.numel() for parameter in lm.parameters()) > 5e7  # and so slow
+    most = 20 if not large else 4 if lm.role == "language" else 10
+    return generate(lm, text, most, temperature, top_k or None, top_p, seed=seed)
 
 # %% ../../nbs/08_probes/16_explore.ipynb #3f570c17
 def explore(

@@ -19,7 +19,7 @@ from ..data.corpus import INDEX_MANIFEST, read_corpus
 from ..data.search import CorpusIndex, Hit
 from ..decoding.sampling import check_whole
 from ..foundations.plots import COLOURS
-from ..foundations.results import Result, counted, escape
+from ..foundations.results import AS_TYPED, Result, counted, escape
 
 # %% ../../nbs/08_probes/13_sources.ipynb #7731912e
 @dataclass(frozen=True)
@@ -83,8 +83,10 @@ class Sources(Result):
             found = f"{counted(own.count, 'time')}, in {counted(own.documents, 'document')}"
             notes += f'<li id="{name}-{n}">{found}{"".join(quotes)}</li>'
         return (
-            f'<div style="white-space:pre-wrap;overflow-wrap:anywhere">{text}</div>'
-            f'<ol style="font-size:0.8em;margin-top:1em">{notes}</ol><p><i>{self.caution}</i></p>'
+            f'<div class="{AS_TYPED}" style="white-space:pre-wrap;overflow-wrap:anywhere">'
+            f"{text}</div>"
+            f'<ol class="{AS_TYPED}" style="font-size:0.8em;margin-top:1em">{notes}</ol>'
+            f"<p><i>{self.caution}</i></p>"
         )
 
 # %% ../../nbs/08_probes/13_sources.ipynb #71864a6d

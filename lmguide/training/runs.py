@@ -25,7 +25,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from ..architecture.heads import Classifier
-from ..architecture.interface import Model
+from ..architecture.interface import AnyModel, Model
 from ..architecture.pretrained import read_pretrained
 from ..architecture.rounding import round_weights
 from lmguide.architecture.saving import (
@@ -260,11 +260,13 @@ def load(
     name: str | os.PathLike[str],  # A run folder, a `transformers` folder, or a name on the hub
     dtype: str = "float32",  # Or "bfloat16" or "int8", which write faster and round the scores
     device: str | torch.device | None = None,  # By default a CUDA GPU, or else the CPU
-) -> Any:
+) -> AnyModel:
     "Open a model that lmguide saved, or a pretrained one: a language, masked or conditional model."
     if dtype not in ("float32", "bfloat16", "int8"):
         raise ValueError(f"dtype must be 'float32', 'bfloat16' or 'int8', not {dtype!r}.")
     where, precision = pick_device(device), torch.bfloat16 if dtype == "bfloat16" else torch.float32
     ours = os.path.isfile(Path(name).expanduser() / MANIFEST)  # noqa: PTH113
-    lm = (_read_run if ours else read_pretrained)(name, precision, where)
-    return (round_weights(lm) if dtype == "int8" else lm).to(where)
+    lm: Any = (_read_run if ours else read_pretrained)(name, precision, where)
+    if dtype == "int8":
+        lm = round_weights(lm)
+    return lm.to(where)

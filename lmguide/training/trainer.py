@@ -22,7 +22,7 @@ from typing import Any
 import torch
 from datasets import Dataset
 
-from ..architecture.interface import LanguageModel, Model
+from ..architecture.interface import AnyModel, LanguageModel, Model
 from ..architecture.ngrams import NGram, NGramConfig
 from ..architecture.rounding import check_unrounded
 from lmguide.architecture.saving import (
@@ -343,7 +343,7 @@ def train(
     finish: Finish | None = None,  # Adds files to `out`, and returns notes for `lmguide.json`
     compiled: bool | None = None,  # Use `torch.compile`; by default for a long run on a CUDA GPU
     parallel: str = "auto",  # Under torchrun: "ddp", "fsdp", or "none" for a model to each process
-) -> Any:
+) -> AnyModel:
     "Train a model, choosing its size and schedule from the budget and the text."
     recipe = as_recipe(recipe)
     if recipe:

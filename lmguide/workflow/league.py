@@ -121,7 +121,8 @@ def league(
         raise ValueError(
             f"A test split of {size} bytes is too small to rank by. Give 20 kB or more."
         )
-    kept, models = set_apart(splits).kept, {}
+    kept = set_apart(splits).kept
+    models: dict[str, LanguageModel] = {}
     tokenizer = train_tokenizer(even_sample(kept), "char") if vocabulary == "char" else None
     options: Any = {"seconds": seconds, "context": 128, "seed": seed, "device": device}
     for name in sorted({*names}, key=LANGUAGE_MODELS.index, reverse=True):
