@@ -8,11 +8,13 @@ from lmguide.architecture.saving import (
     describe_model,
     empty_transformer,
     read_model,
+    safetensors,
     save_model,
     shape_to_dict,
     torch,
     write_json,
     write_manifest,
+    write_tensors,
     writing,
 )
 import pytest
@@ -101,6 +103,18 @@ def test_a_model_too_large_for_the_memory_is_refused(saved, tmp_path):
     write_manifest(tmp_path, finished=True, model=shape_to_dict(huge.config))
     with pytest.raises(MemoryError, match="billion parameters"):
         read_model(tmp_path)
+
+
+def test_tensors_are_written_without_a_copy_and_with_the_usual_permissions(tmp_path):
+    large, small = torch.ones(10**6), torch.arange(6.0).view(2, 3)
+    tensors = {"large": large, "small": small, "tied": small, "turned": small.T, "row": small[1]}
+    with torch.profiler.profile(profile_memory=True) as profile:
+        write_tensors(path := tmp_path / "some.safetensors", tensors)
+    assert max(event.cpu_memory_usage for event in profile.events()) < large.nbytes
+    torch.testing.assert_close(safetensors.torch.load_file(path), tensors)
+    assert [*tmp_path.iterdir()] == [path]
+    (plain := tmp_path / "plain").touch()
+    assert path.stat().st_mode == plain.stat().st_mode
 
 
 def test_a_newer_format_is_refused(saved, tmp_path):

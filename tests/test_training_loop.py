@@ -2,12 +2,14 @@
 
 from lmguide.training.loop import (
     AdamW,
+    Clock,
     Interrupted,
     Learner,
     Recipe,
     accumulate,
     fit,
     keep_best,
+    math,
     next_token,
     np,
     replace,
@@ -107,6 +109,15 @@ def test_a_run_that_does_harm_says_so(validated):
     learner.validation = learner.validation if validated else None
     with pytest.warns(UserWarning, match="made the model worse"):
         fit(learner)
+
+
+def test_a_large_model_does_not_spend_a_short_run_on_checkpoints():
+    small, large = new_learner(), new_learner()
+    large.best["ballast"] = torch.empty(10**8, device="meta")
+    for learner, due in ((small, True), (large, False)):
+        clock = Clock(learner, math.inf, every=0)
+        learner.advance(1.0)
+        assert clock.look(pressed=False)[1] == due
 
 
 def test_ctrl_c_waits_for_the_step_and_the_learner_carries_on():

@@ -11,7 +11,7 @@ __all__ = ['Config', 'ARCHITECTURES', 'FORMAT', 'ADAPTED', 'MANIFEST', 'CHECKPOI
 # %% ../../nbs/03_architecture/18_saving.ipynb #1d5b4d55
 import copy
 import json
-import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -43,7 +43,15 @@ from .recurrent import LSTMConfig, RecurrentModel, RNNConfig
 from .rounding import check_unrounded
 from .transformer import Transformer, TransformerConfig
 from .translation import EncoderDecoder, EncoderDecoderConfig
-from ..foundations.files import atomic, locked, read_json, reading, write_json, write_text
+from lmguide.foundations.files import (
+    atomic,
+    locked,
+    needing_room,
+    read_json,
+    reading,
+    write_json,
+    write_text,
+)
 from ..tokenization.vocabularies import load_tokenizer
 from ..tokenization.words import Tokenizer
 
@@ -185,16 +193,38 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         )
     return manifest
 
-# %% ../../nbs/03_architecture/18_saving.ipynb #00da98a8
+# %% ../../nbs/03_architecture/18_saving.ipynb #a77a74ae
+@contextmanager
+def _drafting(path: Path, *beside: str) -> Iterator[Path]:
+    "Yield a folder for a library to write in. Then `path`, and those `beside` it, are moved out."
+    with needing_room(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(".draft", f".{path.name}.", path.parent) as name:
+            try:
+                yield (folder := Path(name))
+            except safetensors.SafetensorError as error:  # such as a full disk
+                code = re.search(r"os error (\d+)", str(error))
+                cause = f"{path} could not be written ({error})."
+                raise OSError(code and int(code[1]), cause) from error
+            for file in filter(Path.exists, [folder / name for name in {path.name, *beside}]):
+                with atomic(path.with_name(file.name)) as draft:
+                    draft.touch()
+                    shutil.copymode(draft, file)  # safetensors would let only its owner read it
+                    file.replace(draft)
+
+
 def write_tensors(path: Path, tensors: Mapping[str, Tensor], **metadata: str) -> None:
-    "Save named tensors atomically."
-    on_cpu = {
-        name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in tensors.items()
-    }
-    with atomic(path) as draft:
-        draft.write_bytes(safetensors.torch.save(on_cpu, {"format": "pt", **metadata}))
+    "Save named tensors atomically, from where they lie in memory."
+    apart, met = {}, set()
+    for name, tensor in tensors.items():
+        place = tensor.untyped_storage().data_ptr()  # the format lets no two tensors share one
+        whole = tensor.nbytes == tensor.untyped_storage().nbytes()
+        apart[name] = tensor.detach().to("cpu", copy=place in met or not whole).contiguous()
+        met.add(place)
+    with _drafting(path) as folder:
+        safetensors.torch.save_file(apart, folder / path.name, {"format": "pt", **metadata})
 
-
+# %% ../../nbs/03_architecture/18_saving.ipynb #db833a96
 def settled(lm: Model) -> Model:
     "`lm` or, if it has layers that know a `plain` form of themselves, a copy with those."
     if not any(hasattr(layer, "plain") for layer in lm.modules()):
@@ -219,15 +249,8 @@ def savable(lm: Model) -> Model:
 
 
 def _write_theirs(lm: Adapter, folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(".draft", ".model.safetensors.", folder) as draft, quietly():
-        try:
-            lm.network.save_pretrained(draft, max_shard_size=2**62)
-        except safetensors.SafetensorError as error:  # such as a full disk
-            raise OSError(f"The model could not be written to {folder} ({error}).") from error
-        for name in {*os.listdir(draft)} & {*_MODEL_FILES}:  # noqa: PTH208
-            with atomic(folder / name) as path:
-                Path(draft, name).replace(path)
+    with _drafting(folder / "model.safetensors", *_MODEL_FILES) as draft, quietly():
+        lm.network.save_pretrained(draft, max_shard_size=2**62)
 
 
 def _write_ours(lm: Any, folder: Path) -> None:

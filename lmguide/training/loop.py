@@ -98,7 +98,7 @@ def pace_of(recipe: Recipe) -> list[int]:
     stages = min(STAGES, recipe.steps)
     return [b - a for a, b in pairwise(recipe.steps * n // stages for n in range(stages + 1))]
 
-# %% ../../nbs/04_training/07_loop.ipynb #b0166834
+# %% ../../nbs/04_training/07_loop.ipynb #b70a4a22
 @dataclass(frozen=True)
 class Stage:
     "Where training stood at the end of one stage."
@@ -109,7 +109,7 @@ class Stage:
     train_loss: float | None  # the mean over the stage's steps, if it had any
     validation_loss: float | None  # None if there is no validation text
 
-
+# %% ../../nbs/04_training/07_loop.ipynb #63b1d3f9
 @dataclass(frozen=True)
 class History(Result):
     "How a training run went."
@@ -414,8 +414,10 @@ class Clock:
     def __init__(self, learner: Learner, seconds: float, every: float) -> None:
         self.learner, self.seconds, self.every = learner, seconds, every
         self.began, self.stages = time.perf_counter() - learner.seconds, pace_of(learner.recipe)
-        self.paused = self.affordable = learner.seconds
-        self.paused_at_step = learner.taken
+        self.paused, self.paused_at_step = learner.seconds, learner.taken
+        # Until one has been timed, we reckon a checkpoint at a second for each whole gigabyte.
+        gigabytes = 4 * sum(tensor.nbytes for tensor in learner.best.values()) // 10**9
+        self.affordable = learner.seconds + 50 * gigabytes
 
     def read(self) -> float:
         "The time that the run has had, which is also noted in the learner."

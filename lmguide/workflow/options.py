@@ -207,7 +207,7 @@ def _finetune_options(command: ArgumentParser) -> None:
     add("--penalty", type=float, metavar="B", help="for straying, in reinforce (0.2) or dpo (0.1)")
     _add_run(command, "the training")
 
-# %% ../../nbs/09_workflow/05_options.ipynb #330fbed7
+# %% ../../nbs/09_workflow/05_options.ipynb #242dd308
 def _eval_options(command: ArgumentParser) -> None:
     add = command.add_argument
     _add_model(command)
@@ -242,7 +242,7 @@ def _eval_options(command: ArgumentParser) -> None:
     _add_reading(command)
     _add_shared(command)
 
-
+# %% ../../nbs/09_workflow/05_options.ipynb #04f22343
 def _detect_options(command: ArgumentParser) -> None:
     add = command.add_argument
     _add_model(command)
