@@ -27,7 +27,7 @@ _HEAD = """<!doctype html>
 <link rel="icon" href="data:,"><title>{{ title | preview }}</title>
 <style>
 body { font: 17px/1.6 system-ui, sans-serif; color: #1f2933; background: white;
-  max-width: 46rem; margin: 2.5rem auto; padding: 0 1rem; }
+  max-width: 46rem; margin: 2.5rem auto; padding: 0 1rem; overflow-wrap: break-word; }
 h1 { line-height: 1.2; letter-spacing: -0.02em; } h2 { margin-top: 2.6rem; }
 table { border-collapse: collapse; margin: 1rem 0; font-size: 0.9em; }
 td, th { text-align: left; padding: 0.25rem 1.2rem 0.25rem 0; border-bottom: 1px solid #e4e7eb;
@@ -35,6 +35,7 @@ td, th { text-align: left; padding: 0.25rem 1.2rem 0.25rem 0; border-bottom: 1px
 .lead { font-size: 1.15em; } .note, summary { color: #52606d; font-size: 0.9em; }
 .text { background: #f8fafc; padding: 0.8rem 1rem; margin: 1rem 0; font-size: 0.92em;
   white-space: pre-wrap; overflow-wrap: anywhere; }
+@media (max-width: 700px) { table { display: block; overflow-x: auto; } }
 </style><script>{{ plotly }}</script></head><body>
 """
 
