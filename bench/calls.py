@@ -6,6 +6,10 @@ and less means that a fixed cost still matters. The text is that of the gigabyte
 models are small ones of the built-in sample. A call is timed once at each size, after a first call
 that loads and compiles. A command is a fresh process, so its time includes loading PyTorch. Calls
 that take no input of any size are timed once. The crawler reads a server on the same machine.
+
+Two kinds of row grow by more than ten, and neither goes on doing so. An index sorts its text, but
+in shards of at most 34 MB. Writing slows once the text is longer than the model's context, which
+here is 128 tokens, because the window then has to be read again each time that it moves.
 """
 
 import contextlib

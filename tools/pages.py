@@ -4,7 +4,10 @@ import html
 import json
 import re
 import shutil
-from importlib.resources import files
+import subprocess
+import sys
+import tarfile
+import tempfile
 from pathlib import Path
 
 from nbdev.process import Processor
@@ -12,6 +15,7 @@ from nbdev.process import Processor
 from tools import ROOT, notebooks
 
 PLOTLY = "application/vnd.plotly.v1+json"
+BUNDLE = "plotly.js-cartesian-dist-min@4.1.1"
 AS_WRITTEN = '<table data-quarto-disable-processing="true" '
 
 
@@ -70,11 +74,19 @@ class OfflinePage(Processor):
         self.nb.cells[1].source += f"\n\n```{{=html}}\n{block}\n```"
 
 
+def plotly_script() -> bytes:
+    """plotly.js without its maps and 3-D charts, which would triple what a first visit loads."""
+    with tempfile.TemporaryDirectory() as folder:
+        npm = shutil.which("npm") or sys.exit("The site needs npm on PATH: https://nodejs.org/")
+        subprocess.run([npm, "pack", "--loglevel=error", BUNDLE], cwd=folder, check=True)
+        with tarfile.open(*Path(folder).iterdir()) as archive:
+            return archive.extractfile("package/plotly-cartesian.min.js").read()
+
+
 def main() -> None:
     """Add plotly's script and the notebooks themselves to the rendered site."""
     site = ROOT / "_docs"
-    script = files("plotly") / "package_data" / "plotly.min.js"
-    (site / "assets" / "plotly.min.js").write_bytes(script.read_bytes())
+    (site / "assets" / "plotly.min.js").write_bytes(plotly_script())
     (site / "notebooks").mkdir(exist_ok=True)
     for path in notebooks():
         shutil.copy(path, site / "notebooks")

@@ -1,8 +1,10 @@
-// On a narrow screen the labels of an axis may slant, and push its title down into the slider.
+// On a narrow screen the labels of an axis may slant, and reach down into the slider.
 function clearSlider(plot) {
-  const [title, slider] = [".g-xtitle text", ".slider-group"].map((part) => plot.querySelector(part));
-  if (!title || !slider) return;
-  const overlap = title.getBoundingClientRect().bottom + 4 - slider.getBoundingClientRect().top;
+  const slider = plot.querySelector(".slider-group");
+  if (!slider) return;
+  const labels = [...plot.querySelectorAll(".g-xtitle text, .xtick text")];
+  const bottom = Math.max(...labels.map((label) => label.getBoundingClientRect().bottom));
+  const overlap = bottom + 8 - slider.getBoundingClientRect().top;
   if (overlap <= 0) return;
   const { height, sliders } = plot.layout;
   return Plotly.relayout(plot, { height: height + overlap, "sliders[0].pad.t": sliders[0].pad.t + overlap });
