@@ -12,7 +12,8 @@ USE = """
 import pathlib, lmguide as lg
 from lmguide.data.catalog import catalog
 package = pathlib.Path(lg.__file__).parent
-assert package.parent.name == "installed" and (package / "py.typed").exists() and catalog()
+assert package.parent.name == "installed" and catalog()
+assert (package / "py.typed").exists() and (package / "__init__.pyi").exists()
 assert {p.name.split("-")[0] for p in package.parent.iterdir()} - {"Scripts"} <= {"lmguide", "bin"}
 print(lg.generate(lg.load(lg.build(steps=20)), "The", seed=0))
 """
