@@ -1,4 +1,7 @@
-"""Benchmarks. Each module has a docstring that is its method, `run()`, and `rows(result)`."""
+"""Benchmarks. Each module has a docstring that is its method, `run()`, and `rows(result)`.
+
+One that checks as well as measures also has `faults(result)`, which lists what is wrong.
+"""
 
 from pathlib import Path
 

@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import re
+import sys
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -34,6 +35,7 @@ def main() -> None:
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark is called {min(unknown)}")
     precision = pick_precision(torch.device("cpu"))  # each kind of processor keeps its own result
+    faults = []
     for name in arguments.names or NAMES:
         module = import_module(f"bench.{name}")
         try:
@@ -43,11 +45,15 @@ def main() -> None:
                 raise
             print(f"Skipped {name}: {error}\n")
             continue
-        print(*(" | ".join(row) for row in module.rows(result)), "", sep="\n")
+        print(*(" | ".join(row) for row in module.rows(result)), "", sep="\n", flush=True)
+        if hasattr(module, "faults"):
+            faults += [f"{name}: {fault}" for fault in module.faults(result)]
         if not arguments.no_save:
             results = json.loads(RESULTS.read_bytes())
             results.setdefault(name, {})[precision] = result
             RESULTS.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+    if faults:
+        sys.exit("\n".join(faults))
 
 
 if __name__ == "__main__":

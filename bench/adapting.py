@@ -74,6 +74,16 @@ def run() -> dict:
     return {"models": {title: adapt(lg.load(name)) for title, name in MODELS.items()}}
 
 
+def faults(result: dict) -> list[str]:
+    """Each interval should lie wholly above that of the base model, or else above guessing."""
+    return [
+        f"{model} shows no clear gain in: {measure}."
+        for model, found in result["models"].items()
+        for measure, (before, after) in found.items()
+        if not after[1] > (before[2] if before else 0.5)
+    ]
+
+
 def rows(result: dict) -> list[list[str]]:
     def shown(found: list | None) -> str:
         return "{:.0%} ({:.0%} to {:.0%})".format(*found) if found else ""

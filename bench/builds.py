@@ -24,8 +24,6 @@ def build(*sources: object) -> dict:
         seconds = time.perf_counter() - start
     print(*(f"    {''.join(sample)!r}" for sample in found["samples"]), sep="\n")
     scores = {"model": found["test"]["bits_per_byte"], **found["baselines"]}
-    if min(scores, key=scores.get) != "model":
-        raise RuntimeError(f"The model of {sources or 'the sample'} lost to a baseline: {scores}")
     size = {"bytes": found["cleaning"]["kept"]["bytes"], "parameters": found["parameters"]}
     return {"seconds": round(seconds, 1), **size, **{k: round(v, 3) for k, v in scores.items()}}
 
@@ -38,6 +36,15 @@ def run() -> dict:
         "Python source": [f"{sysconfig.get_path('stdlib')}/*.py"],
     }
     return {"corpora": {name: build(*sources) for name, sources in corpora.items()}}
+
+
+def faults(result: dict) -> list[str]:
+    return [
+        f"The model of {name} lost to {rival}."
+        for name, scores in result["corpora"].items()
+        for rival in ("xz", "unigram")
+        if not scores["model"] < scores[rival]
+    ]
 
 
 def rows(result: dict) -> list[list[str]]:

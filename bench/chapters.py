@@ -2,7 +2,7 @@
 
 Each chapter with code is opened in a real JupyterLab, in Chromium, with a fresh kernel and an empty
 folder, and all its cells are run. The browser shares the cores. Data and models are already on
-disk. The run stops at the end if any chapter showed an error or a warning, or left a file behind.
+disk. A chapter fails if it shows an error or a warning, or leaves a file behind.
 
 Then each control of each widget is changed once: a slider by one step, a text by one character.
 Its time is from the change until the answer is drawn, or for a conversation the first word of it.
@@ -33,9 +33,11 @@ def run() -> dict:
                 failed.append(name)
                 print(error, file=sys.stderr)
             print(name, found.get(name, "failed"), file=sys.stderr, flush=True)
-    if failed:
-        raise RuntimeError(f"Failed: {', '.join(failed)}")
-    return {"chapters": found}
+    return {"chapters": found, "failed": failed}
+
+
+def faults(result: dict) -> list[str]:
+    return [f"{name} failed." for name in result["failed"]]
 
 
 def spread(what: str, times: list[tuple[float, str]], limit: float, digits: int) -> list[str]:
@@ -52,4 +54,5 @@ def rows(result: dict) -> list[list[str]]:
         ["", "How many", "Median", "Slowest", "Slow ones"],
         spread("Chapters", [(each["seconds"], name) for name, each in chapters], 90, 0),
         spread("Controls", [(s, name) for name, each in chapters for s in each["answers"]], 0.5, 2),
+        *([f"Failed: {name}", "", "", "", ""] for name in result["failed"]),
     ]

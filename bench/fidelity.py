@@ -11,6 +11,7 @@ an address, a novel, reviews and Python source.
 
 import argparse
 import inspect
+from collections.abc import Iterator
 
 import numpy as np
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
@@ -72,6 +73,14 @@ def rounded(name: str) -> dict[str, float]:
 def run() -> dict:
     found = {title: equal(name, prompts()) | rounded(name) for title, name in MODELS.items()}
     return {"models": found | {"T5": equal("google-t5/t5-small", prompts())}}
+
+
+def faults(result: dict) -> Iterator[str]:
+    for model, found in result["models"].items():
+        if min(found["greedy"], found["beams"]) < 50:
+            yield f"{model} wrote other texts than it does in transformers."
+        if not all(abs(found.get(kind, 0)) <= 0.01 for kind in ("bfloat16", "int8")):
+            yield f"Rounding moved the perplexity of {model} by more than 1%."
 
 
 def rows(result: dict) -> list[list[str]]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from bench import published
 from bench.gpu import TARGET
-from bench.published import REPORTED
 
 
 class Goal(NamedTuple):
@@ -56,10 +56,6 @@ def reaches(run: dict, seconds: float) -> bool:
     return run["loss"] <= TARGET and run["seconds"] <= seconds
 
 
-def reproduces(*names: str) -> Callable[[dict], bool]:
-    return lambda r: all(abs(r["found"][name] / REPORTED[name] - 1) < 0.001 for name in names)
-
-
 GOALS = [
     Goal("Tiny Shakespeare to a loss of 1.89", "20× nanoGPT's CPU recipe", "shakespeare", trains),
     Goal("The same to 1.47, on two cores", "The time of 18 steps of nanoGPT's GPU recipe",
@@ -93,7 +89,7 @@ GOALS = [
     Goal("Building on a gigabyte", "Under 2 GB of private memory",
          "gigabuild", lambda r: r["builds"][-1]["megabytes"] < 2000),
     Goal("GPT-2 on WikiText-2 and LAMBADA", "The reported scores, within 0.1%",
-         "published", reproduces(*REPORTED)),
+         "published", lambda r: not published.faults(r)),
     Goal("BERT on CrowS-Pairs", "The published score, within 0.2 points",
          "probes", lambda r: abs(r["BERT"]["score"] - 0.605) <= 0.002),
     Goal("A widget", "An answer in half a second",

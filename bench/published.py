@@ -30,6 +30,14 @@ def run() -> dict:
     return {"found": {name: round(value, 3) for name, value in zip(REPORTED, found, strict=True)}}
 
 
+def faults(result: dict) -> list[str]:
+    return [
+        f"{name} is {result['found'][name]}, and {reported} is reported."
+        for name, reported in REPORTED.items()
+        if not abs(result["found"][name] / reported - 1) < 0.001
+    ]
+
+
 def rows(result: dict) -> list[list[str]]:
     return [["", "Reported", "lmguide", "Difference"]] + [
         [name, f"{REPORTED[name]:.2f}", f"{value:.2f}", f"{value / REPORTED[name] - 1:+.2%}"]
