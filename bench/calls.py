@@ -7,7 +7,7 @@ models are small ones of the built-in sample. A call is timed once at each size,
 that loads and compiles. A command is a fresh process, so its time includes loading PyTorch. Calls
 that take no input of any size are timed once. The crawler reads a server on the same machine.
 
-Two kinds of row grow by more than ten, and neither goes on doing so. An index sorts its text, but
+The steepest rows are of two kinds, and neither goes on growing so. An index sorts its text, but
 in shards of at most 34 MB. Writing slows once the text is longer than the model's context, which
 here is 128 tokens, because the window then has to be read again each time that it moves.
 """

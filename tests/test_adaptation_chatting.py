@@ -2,15 +2,20 @@
 
 from lmguide.adaptation.chatting import (
     Conversation,
+    as_messages,
     chat,
     chat_prompt,
     chat_widget,
     template_of,
 )
+import copy
+
 import pytest
+import torch
 from transformers import AutoTokenizer
 
 import lmguide as lg
+from lmguide.architecture import replay
 
 
 NAME = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -87,3 +92,32 @@ def test_a_long_history_is_not_read_again_for_each_exchange_left_out(monkeypatch
     assert sum(read) < 100_000 and found.endswith("{{ 1 + 1 }}?\n\nAssistant:")
     kept = found.count("Hi <b>")
     assert len(found.ids) <= 120 < len(chat_prompt(tokenizer, TALK[:2] * (kept + 1) + TALK[2:]).ids)
+
+
+@pytest.mark.parametrize("change", ["nothing", "a message", "the weights", "a copy"])
+def test_a_turn_reads_only_what_is_new_and_gets_the_logits_of_a_fresh_start(change, monkeypatch):
+    seen, read, reading = [], [], replay._read
+
+    def noting(lm, layout, slots):
+        read.append(len(layout.ids))
+        return reading(lm, layout, slots)
+
+    settings = {"max_new_tokens": 6, "processors": [lambda ids, x: seen.append(x.clone()) or x]}
+    conversation = Conversation(copy.deepcopy(lg.sample_model()), seed=0, **settings)
+    "".join(conversation.say("We the people of the United States, in order to form a union"))
+    if change == "a message":
+        conversation.messages[0]["content"] = "We the people of these parts"
+    if change == "the weights":
+        conversation.lm.blocks[0].requires_grad_(False)
+        for weight in conversation.lm.blocks[0].parameters():
+            weight.mul_(1.1)
+    if change == "a copy":
+        conversation = copy.deepcopy(conversation)
+    asked = [*conversation.messages, *as_messages("And?")]
+    monkeypatch.setattr(replay, "_read", noting)
+    seen.clear()
+    reply = "".join(conversation.say("And?")).rstrip()
+    assert reply == chat(conversation.lm, asked, **conversation.settings)
+    torch.testing.assert_close(*torch.stack(seen).chunk(2), atol=1e-4, rtol=1e-4)
+    spared = read[1] - read[0]
+    assert spared in {"nothing": range(20, 99), "a message": range(1, 15)}.get(change, [0])

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..architecture.interface import LanguageModel, check_model
 from ..decoding.generation import stream
+from ..decoding.sampling import Memory
 from ..tokenization.words import Encoded, Tokenizer
 
 if TYPE_CHECKING:
@@ -93,6 +94,7 @@ class ChatPrompt(Encoded):
     "The script of a conversation, with its ids."
 
     asked: str  # the last message alone
+    memory: Memory | None = None  # what the model has read of it already
 
 
 def chat_prompt(tokenizer: Tokenizer, messages: Messages | str) -> ChatPrompt:
@@ -119,6 +121,7 @@ class Conversation:
         ends = [] if check_model(lm).tokenizer.chat_template else ["\nUser:"]  # if it was not tuned
         self.lm, self.settings = lm, usual | {"stop_strings": ends} | settings
         self.messages = [{"role": "system", "content": system}] if system else []
+        self.memory = Memory()
 
     def prompt(self, messages: list[dict[str, str]]) -> ChatPrompt:
         room = self.lm.context - min(self.settings["max_new_tokens"], self.lm.context // 2)
@@ -141,7 +144,8 @@ class Conversation:
     def say(self, text: str) -> Iterator[str]:
         "The reply, piece by piece. As much of it as was taken is added to the messages."
         asked, reply = [*self.messages, *as_messages(text)], ""
-        for piece in stream(self.lm, self.prompt(asked), **self.settings):
+        (prompt := self.prompt(asked)).memory = self.memory
+        for piece in stream(self.lm, prompt, **self.settings):
             if piece := piece if reply else piece.lstrip():
                 reply += piece
                 self.messages = [*asked, {"role": "assistant", "content": reply.rstrip()}]

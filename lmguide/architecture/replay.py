@@ -9,7 +9,8 @@ __all__ = ['SWAPS', 'Swapped', 'compiled', 'Tape', 'suits', 'with_products', 'sc
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -311,16 +312,24 @@ def _halved(lm: nn.Module) -> Mapping[Any, Any]:
 class Texts:
     "A batch of texts that grow in step, with the `logits` [row, vocabulary] of what comes next."
 
-    def __init__(self, lm: Transformer, ids: Tensor, room: int) -> None:
+    def __init__(
+        self, lm: Transformer, ids: Tensor, room: int, earlier: "Texts | None" = None
+    ) -> None:
         layout, self.lm, self.length = sharing.share(list(ids.numpy()), room), lm, ids.shape[1]
         self.paths, used = layout.paths, len(layout.ids)
         self.free = used + torch.arange(len(ids) * room).view(len(ids), room)  # unused slots
         self.slots = [_slots(lm, used + self.free.numel()) for _ in lm.blocks]
-        features = _read(lm, layout, self.slots)[self.paths[:, self.length - 1]]
+        self.lone = ids[0].tolist() if len(ids) == 1 else []  # its slots are its positions
+        known = _take_over(self, earlier) if earlier else 0
+        unread = sharing.Layout(
+            layout.ids[known:], layout.rows[known:], layout.places[known:], self.paths
+        )
+        features = _read(lm, unread, self.slots)[self.paths[:, self.length - 1] - known]
         with compiled():
             self.logits = lm.predict(features)
         self.tape: Tape | None = None
-        self.swaps = _halved(lm) if room >= 24 and len(ids) <= products.FEW else SWAPS
+        worthwhile = room >= 24 and len(ids) <= products.FEW
+        self.swaps = cache(lambda: _halved(lm) if worthwhile else SWAPS)  # after the first token
 
     def keep(self, rows: Tensor) -> "Texts":
         "Go on with these rows only. A row may be named twice, but the batch cannot grow."
@@ -339,7 +348,7 @@ class Texts:
             self.layout = sharing.Layout(tokens.clone(), torch.arange(rows), places, self.paths)
             x, turns = self.inputs = _embedded(lm, self.layout)
             shelves = _shelves(lm, self.layout, self.slots)
-            self.tape = Tape(lambda: lm.predict(lm.transform(x, turns, shelves)[0]), self.swaps)
+            self.tape = Tape(lambda: lm.predict(lm.transform(x, turns, shelves)[0]), self.swaps())
             self.logits = self.tape.output[0]
         else:
             new = lm.embed(tokens[None], self.layout.places.fill_(self.length))
@@ -348,3 +357,13 @@ class Texts:
                     old.copy_(part)
             self.logits = self.tape()[0]
         self.length += 1
+        self.lone += tokens.tolist() if self.lone else []
+
+# %% ../../nbs/03_architecture/25_replay.ipynb #e1271215
+def _take_over(texts: Texts, earlier: Texts) -> int:
+    "Copy the keys and values of the tokens that both begin with, and return how many there are."
+    pairs = zip(texts.lone[:-1], earlier.lone, strict=False)  # the last is read for its logits
+    known = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    for own, old in zip(texts.slots, earlier.slots, strict=True):
+        own[:, :, :known] = old[:, :, :known]
+    return known

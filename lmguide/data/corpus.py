@@ -213,7 +213,7 @@ def _find(source: str, skip: Skip) -> list[Path]:
     if not source or not matches:
         raise FileNotFoundError(
             f"No file or folder matches {source[:200]!r}. Check the path; "
-            "to use a string as a document, call read_corpus(texts=[...])."
+            "in Python, read_corpus(texts=[...]) takes strings as documents."
         )
     allowed = [match for match in sorted(map(Path, matches)) if _may_match(match, path, skip)]
     if "*" not in path.suffix and path.suffix:

@@ -151,7 +151,7 @@ def split(
     max_bytes: int = 500_000,  # The cap on each of those two, unless every `by` group is larger
     seed: int = 0,  # Another seed gives another division
 ) -> DatasetDict:
-    "Divide a corpus into `train`, `validation` and `test`, with no document on two sides."
+    "Divide a corpus into `train`, `validation` and `test`, with no piece on two sides."
     corpus, shares = as_corpus(corpus), {TEST: test, VALIDATION: validation}
     _check(corpus, by, shares, max_bytes)
     total = int(byte_sizes(corpus).sum())

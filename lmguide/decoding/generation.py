@@ -21,7 +21,7 @@ from ..data.corpus import each_text
 from .banning import Ban, decode_without
 from .beams import beam_search
 from .repetition import forbid_repeats, penalise_repeats
-from .sampling import Picker, Processor, Stop, check_whole, decode
+from .sampling import Memory, Picker, Processor, Stop, check_whole, decode
 from ..tokenization.words import Tokenizer, to_bytes
 
 # %% ../../nbs/06_decoding/04_generation.ipynb #ce1834a7
@@ -105,6 +105,7 @@ class _Settings:
     length_penalty: float
     ban: Ban | None
     safeguards: Sequence[Safeguard]
+    memory: Memory | None = None
 
 
 def _settings(
@@ -159,7 +160,7 @@ def _tokens(
     for batch in _batches(rows, math.inf if sourced else how.limit, min(how.limit, lm.context)):
         model = lm.given(list(batch.values())) if sourced else lm
         starts = dict.fromkeys(batch, lm.start_ids) if sourced else batch
-        yield from decode(model, starts, how.limit, how.pick, how.seed, stop)
+        yield from decode(model, starts, how.limit, how.pick, how.seed, stop, how.memory)
 
 # %% ../../nbs/06_decoding/04_generation.ipynb #cdc0792b
 def _written(lm: Model, prompts: list[str], count: int, how: _Settings) -> list[Iterator[str]]:
@@ -289,4 +290,5 @@ def stream(
     if unknown := sorted(more.keys() - _Later.__annotations__.keys()):
         raise TypeError(f"stream has no setting called {unknown[0]}.")
     how = _settings(max_new_tokens, temperature, top_k, top_p, num_beams, processors, seed, **more)
+    how = replace(how, memory=getattr(prompt, "memory", None))  # a conversation's prompt has one
     return filter(None, _texts(lm, [prompt], 1, how)[0])

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Processor', 'NO_TOKEN', 'Stop', 'sample', 'keep_top_k', 'keep_top_p', 'check_whole', 'processed', 'Picker', 'Reader',
-           'decode']
+           'Memory', 'decode']
 
 # %% ../../nbs/06_decoding/01_sampling.ipynb #1a810043
 import math
@@ -125,9 +125,11 @@ def _step(lm: LanguageModel, ids: Tensor, state: State) -> tuple[Tensor, State]:
 class Reader:
     "Follows a batch of texts as it grows by at most `steps`, and reads only what is new."
 
-    def __init__(self, lm: LanguageModel, steps: int | None = None) -> None:
+    def __init__(
+        self, lm: LanguageModel, steps: int | None = None, memory: "Memory | None" = None
+    ) -> None:
         self.lm, self.start, self.done = lm, 0, 0
-        self.step, self.select = _quickest(lm, steps or lm.context)
+        self.step, self.select = _quickest(lm, steps or lm.context, memory)
         self.state: State = None
 
     def logits_after(self, ids: Tensor) -> Tensor:
@@ -146,14 +148,36 @@ class Reader:
         return ids[chosen]
 
 # %% ../../nbs/06_decoding/01_sampling.ipynb #393b04d0
-def _quickest(lm: LanguageModel, steps: int) -> tuple[Callable[..., Any], Callable[..., Any]]:
+class Memory:
+    "The last text that a model read, kept for a later one that begins in the same way."
+
+    texts: Any = None
+    weights: Any = None
+
+    def recall(self, lm: LanguageModel) -> Any:
+        "That text, unless the model has changed since."
+        # PyTorch counts the changes to each tensor, apart from one made in inference mode.
+        now = [lm, *((p.data_ptr(), p.is_inference() or p._version) for p in lm.parameters())]
+        self.texts, self.weights = self.texts if now == self.weights else None, now
+        return self.texts
+
+    def __reduce__(self) -> Any:
+        return Memory, ()  # a copy starts afresh
+
+
+def _quickest(
+    lm: LanguageModel, steps: int, memory: Memory | None
+) -> tuple[Callable[..., Any], Callable[..., Any]]:
     loops = loops_for(lm)
     if not (loops and loops.suits(lm)):
         return loops.with_products(lm, _step) if loops else _step, lm.select
 
     def step(lm: LanguageModel, ids: Tensor, texts: Any) -> tuple[Tensor, State]:
         if texts is None:
-            texts = loops.Texts(lm, ids, room=min(steps, lm.context - ids.shape[1]))
+            room = min(steps, lm.context - ids.shape[1])
+            texts = loops.Texts(lm, ids, room, memory and memory.recall(lm))
+            if memory:
+                memory.texts = texts
         else:
             for tokens in ids.T:
                 texts.add(tokens)
@@ -168,14 +192,14 @@ Stop = Callable[[list[int]], bool]  # whether a text ends with these new tokens
 def decode(
     lm: LanguageModel, prompts: dict[int, list[int]], limit: int,
     pick: Callable[[Tensor, Tensor, Tensor], Tensor], seed: int,
-    stop: Stop = lambda written: False,
+    stop: Stop = lambda written: False, memory: Memory | None = None,
 ) -> Iterator[tuple[int, int]]:  # fmt: skip
     "Continue numbered prompts together, and yield (number, token) as each token is chosen."
     rngs = {number: np.random.default_rng([seed, number]) for number in prompts}
     written: dict[int, list[int]] = {number: [] for number in prompts if limit}  # until it ends
     rows, (shortest, *_, longest) = list(prompts), sorted(2 * [*map(len, prompts.values())])
     ids = torch.tensor([prompt[:shortest] for prompt in prompts.values()], device=lm.device)
-    reader = Reader(lm, longest - shortest + limit)
+    reader = Reader(lm, longest - shortest + limit, memory)
     while written:
         position = ids.shape[1]
         draws = [

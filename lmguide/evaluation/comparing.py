@@ -51,7 +51,8 @@ class Comparison(Result):
 
     def summary(self) -> dict[str, str]:
         ends = " ({:+.4f} to {:+.4f})".format(*self.interval) if self.interval else ""
-        verdict = f"{'yes' if self.p_value < 0.05 else 'not shown'} (p = {self.p_value:.3f})"
+        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        verdict = f"{'yes' if self.p_value < 0.05 else 'not shown'} ({p})"
         few = ", which is too few to tell" * (self.units < 6)
         both = f"{self.first:.4f} for the first, {self.second:.4f} for the second"
         return {

@@ -16,7 +16,7 @@ import numpy as np
 
 from ..architecture.interface import Model
 from ..data.corpus import INDEX_MANIFEST, read_corpus
-from ..data.search import CorpusIndex, Hit
+from ..data.search import CorpusIndex, Hit, coverage
 from ..decoding.sampling import check_whole
 from ..foundations.plots import COLOURS
 from ..foundations.results import AS_TYPED, Result, counted, escape
@@ -119,6 +119,6 @@ def find_sources(
     check_whole("shortest", shortest, 1)
     if not isinstance(text, str):
         raise TypeError(f"text must be one string, not {type(text).__name__}.")
-    found = passages(text, index := training_index(training), shortest)
-    share = index.contamination([text], shortest).share if found else 0.0
+    found = passages(text, training_index(training), shortest)
+    share = coverage(found) / len(text) if found else 0.0
     return Sources(text, share, shortest, tuple(found))

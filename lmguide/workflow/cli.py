@@ -15,7 +15,6 @@ import re
 import signal
 import sys
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -67,11 +66,6 @@ def _reader(options: dict[str, Any]) -> Callable[..., Any]:
     "`read_corpus` with the options that are its own. `workers` is left for the next step too."
     workers = options.get("workers")
     return partial(lg.read_corpus, **_taken(options, "encoding", "text_field"), workers=workers)
-
-
-def _all_read(options: dict[str, Any], sources: Sequence[str], held: list[str]) -> list[Any]:
-    read = _reader(options)
-    return [read(*sources), *map(read, held)]
 
 # %% ../../nbs/09_workflow/04_cli.ipynb #877ae50c
 def _clean(
@@ -147,7 +141,7 @@ def _fetch(names: Sequence[str] = ()) -> None:
 def _train(sources: Sequence[str] = (), as_json: bool = False, **options: Any) -> None:
     from lmguide.training.devices import teamwork
     from lmguide.training.recipes import pick_device
-    from lmguide.workflow.build import check_out, run_folder
+    from lmguide.workflow.build import Reading, check_out, run_folder
     from lmguide.workflow.report import Trained
 
     out, held = options.pop("out", None), [*_taken(options, "validation").values()]
@@ -157,72 +151,49 @@ def _train(sources: Sequence[str] = (), as_json: bool = False, **options: Any) -
         team.lead(lambda: check_out(out, [*sources, *held], options.get("overwrite", False)))
         if "tokenizer" in options:
             options["tokenizer"] = lg.load_tokenizer(options["tokenizer"])
-        read, masked = _all_read(options, sources, held), Counter[str]()
-        counts, workers = (
-            None if options.pop("keep_pii", False) else masked,
-            options.pop("workers", None),
-        )
-        texts = [_masked(counts, corpus, workers) for corpus in read]
+        read = Reading(**_taken(options, "text_field", "encoding", "keep_pii", "workers"))
+        texts = [read(*sources), *map(read, held)]
         folder = team.lead(lambda: stack.enter_context(run_folder(out)))
         logging.getLogger("lmguide").info(f"Training into {folder}")
         lm = lg.train(*texts, **options | {"out": folder})
     if team.rank == 0:
-        _show(Trained(str(folder), dict(masked), lm.recipe, lm.history), as_json)
+        _show(Trained(str(folder), dict(read.masked), lm.recipe, lm.history), as_json)
 
 # %% ../../nbs/09_workflow/04_cli.ipynb #0cf3906f
-def _masked(counts: Counter[str] | None, corpus: Any, workers: Any = None) -> Any:
-    if counts is None:
-        return corpus
-    counts.update((found := lg.mask_corpus(corpus, workers)).counts)
-    return found.corpus
-
-
-def _examples(
-    objective: str, encoding: str, counts: Counter[str] | None, paths: Sequence[str]
-) -> list[Any]:
+def _examples(objective: str, read: Any, paths: Sequence[str]) -> list[Any]:
     from lmguide.adaptation.examples import read_examples
 
     def hidden(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: hidden(inner) for key, inner in value.items()}
-        if isinstance(value, str) and counts is not None:
-            counts.update(found.kind for found in lg.find_pii(value))
+        if isinstance(value, str) and not read.keep_pii:
+            read.masked.update(found.kind for found in lg.find_pii(value))
             return lg.mask_pii(value)
         return list(map(hidden, value)) if isinstance(value, list) else value
 
     column = {"classify": "label", "reward": "chosen", "dpo": "chosen"}.get(objective, "prompt")
-    found = chain.from_iterable(read_examples(path, column, encoding) for path in paths)
+    found = chain.from_iterable(read_examples(path, column, read.encoding) for path in paths)
     return [example._replace(row=hidden(example.row)) for example in found]
 
 # %% ../../nbs/09_workflow/04_cli.ipynb #817424d4
 def _finetune(run: str, sources: Sequence[str], as_json: bool = False, **options: Any) -> None:
     from lmguide.adaptation.finetuning import METHODS
-    from lmguide.workflow.build import check_out, run_folder
+    from lmguide.workflow.build import Reading, check_out, run_folder
     from lmguide.workflow.report import Tuned
 
-    out, held, masked = (
-        options.pop("out", None),
-        [*_taken(options, "validation").values()],
-        Counter[str](),
-    )
+    out, held = options.pop("out", None), [*_taken(options, "validation").values()]
     check_out(out, [*sources, *held], options.get("overwrite", False))
-    options["lora"], objective = (
-        options.pop("lora_rank", options.get("lora", False)),
-        options.pop("objective", None),
-    )
-    hide = not options.pop("keep_pii", False)
+    options["lora"] = options.pop("lora_rank", options.get("lora", False))
+    objective = options.pop("objective", None)
+    read = Reading(options.get("text_field"), **_taken(options, "encoding", "keep_pii"))
     if objective in (*METHODS, "reinforce"):
         _refuse(_taken(options, "text_field"), "for examples, whose columns have fixed names")
-        read = partial(
-            _examples, objective, options.pop("encoding", "utf-8"), masked if hide else None
-        )
-        data = [read(sources), *([read(held)] if held else [])]
+        data = [_examples(objective, read, paths) for paths in (sources, held)]
     elif objective is not None:
         raise ValueError(f"--objective must be one of {', '.join(METHODS)} and reinforce.")
     else:
-        data = list(
-            map(partial(_masked, masked if hide else None), _all_read(options, sources, held))
-        )
+        options.pop("text_field", None)
+        data = [read(*sources), *map(read, held)]
     if objective == "reinforce":
         if "reward" not in options:
             raise ValueError("--objective reinforce needs --reward, the folder of a reward model.")
@@ -234,7 +205,7 @@ def _finetune(run: str, sources: Sequence[str], as_json: bool = False, **options
         logging.getLogger("lmguide").info(f"Training into {folder}")
         options |= {"validation": data[1] if held else None, "out": folder}
         lm = lg.finetune(lg.load(run, device="cpu"), data[0], objective, **options)
-    _show(Tuned(str(folder), dict(masked), lm.recipe, lm.history), as_json)
+    _show(Tuned(str(folder), dict(read.masked), lm.recipe, lm.history), as_json)
 
 # %% ../../nbs/09_workflow/04_cli.ipynb #576b2d63
 def _eval(run: str, as_json: bool = False, **options: Any) -> None:
