@@ -12,14 +12,17 @@ from pathlib import Path
 
 from nbdev.process import Processor
 
+from lmguide.foundations import plots
 from tools import ROOT, notebooks
 
 PLOTLY = "application/vnd.plotly.v1+json"
 BUNDLE = "plotly.js-cartesian-dist-min@4.1.1"
+THEME = plots.figure("", "").to_dict()["layout"]["template"]
 AS_WRITTEN = '<table data-quarto-disable-processing="true" '
 
 
 def figure_html(figure: dict, caption: str) -> str:
+    figure["layout"]["template"] = THEME  # so that a change to it needs no chapter to be run again
     # Escaping "<" keeps a label such as "</script>" inside the JSON.
     spec = json.dumps(figure, separators=(",", ":")).replace("<", "\\u003c")
     height = figure["layout"]["height"]

@@ -29,7 +29,8 @@ def chapter_link(module: str) -> str:
         cells = ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
         if any(cell.endswith(directive) for cell in cells):
             title = cells[0].splitlines()[0].removeprefix("# ")
-            return f"[{title}](../{path.relative_to(ROOT / 'nbs').as_posix()})"
+            stop = "" if title.endswith("?") else "."
+            return f"[{title}](../{path.relative_to(ROOT / 'nbs').as_posix()}){stop}"
     raise LookupError(f"No chapter exports {module}.")
 
 
@@ -59,16 +60,15 @@ def members(kind: type) -> Iterator[list[str]]:
 
 def entry(name: str) -> Iterator[str]:
     value = getattr(lg, name)
-    kinds = [
-        value,
-        *(k for k in getattr(value, "__bases__", ()) if k.__module__ == value.__module__),
-    ]
+    bases = getattr(value, "__bases__", ())
+    shapes = lg.TransformerConfig  # lends its fields to configurations in other modules
+    kinds = [value, *(k for k in bases if k.__module__ == value.__module__ or k is shapes)]
     source, is_class = "".join(map(inspect.getsource, kinds)), inspect.isclass(value)
     yield f"### {name} {{#{'class' if is_class else 'call'}-{name.lower()}}}"
     if not is_class:
         call = f"lg.{signature(ast.parse(source).body[0])}"
         yield f"```python\n{textwrap.fill(call, 88, subsequent_indent='    ')}\n```"
-    yield f"{inspect.getdoc(value)} See {chapter_link(value.__module__)}."
+    yield f"{inspect.getdoc(value)} See {chapter_link(value.__module__)}"
     is_result = is_class and "__call__" not in vars(value)  # a filter is listed by its arguments
     rows = [[f"`{part}`", comment] for part, comment in comments(source).items()]
     if rows := rows + [row for kind in kinds if is_class for row in members(kind)]:
