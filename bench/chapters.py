@@ -6,6 +6,7 @@ disk. A chapter fails if it shows an error or a warning, or leaves a file behind
 
 Then each control of each widget is changed once: a slider by one step, a text by one character.
 Its time is from the change until the answer is drawn, or for a conversation the first word of it.
+The first change comes as soon as the last cell has run, when the browser may still be drawing.
 """
 
 import statistics
