@@ -15,7 +15,7 @@ function widenSlider(plot) {
   const axes = plot.querySelector(".nsewdrag");
   if (!plot.layout.sliders || !axes || plot.clientWidth >= 640) return;
   const inset = axes.getBoundingClientRect().left - plot.getBoundingClientRect().left;
-  return Plotly.relayout(plot, { "sliders[0].pad.l": 30 - inset, "sliders[0].pad.r": 15 });
+  return Plotly.relayout(plot, { "sliders[0].pad.l": 50 - inset });
 }
 
 // Where a narrow screen pushes the labels of points together, the figure keeps its width and scrolls.
