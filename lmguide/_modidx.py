@@ -945,6 +945,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                        'lmguide/architecture/sharing.py'),
                                               'lmguide.architecture.sharing.batches': ( '03_architecture/sharing.html#batches',
                                                                                         'lmguide/architecture/sharing.py'),
+                                              'lmguide.architecture.sharing.in_common': ( '03_architecture/sharing.html#in_common',
+                                                                                          'lmguide/architecture/sharing.py'),
                                               'lmguide.architecture.sharing.share': ( '03_architecture/sharing.html#share',
                                                                                       'lmguide/architecture/sharing.py')},
             'lmguide.architecture.smoothing': { 'lmguide.architecture.smoothing.Rows': ( '03_architecture/smoothing.html#rows',

@@ -10,7 +10,6 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, partial
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -357,13 +356,14 @@ class Texts:
                     old.copy_(part)
             self.logits = self.tape()[0]
         self.length += 1
-        self.lone += tokens.tolist() if self.lone else []
+        if self.lone:
+            self.lone += tokens.tolist()
 
 # %% ../../nbs/03_architecture/25_replay.ipynb #e1271215
 def _take_over(texts: Texts, earlier: Texts) -> int:
     "Copy the keys and values of the tokens that both begin with, and return how many there are."
-    pairs = zip(texts.lone[:-1], earlier.lone, strict=False)  # the last is read for its logits
-    known = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    # The last token is always read, for its logits.
+    known = sharing.in_common(np.array(texts.lone[:-1]), np.array(earlier.lone))
     for own, old in zip(texts.slots, earlier.slots, strict=True):
         own[:, :, :known] = old[:, :, :known]
     return known

@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
 # %% ../../nbs/00_foundations/05_plots.ipynb #10e6df62
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7b8794")
-_AXIS: dict[str, Any] = {
+_AXIS = {
     "gridcolor": "#e9edf2",
     "zeroline": False,
     "automargin": True,
     "title": {"standoff": 8},
+    "minorloglabels": "complete",  # or 20 and 200 would both be marked "2"
 }
-_AXIS["minorloglabels"] = "complete"  # or 20 and 200 would both be marked "2"
 # plotly's own template would add 800 lines to every stored figure.
 _THEME = {
     "colorway": COLOURS,
