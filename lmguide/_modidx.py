@@ -721,6 +721,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                            'lmguide/architecture/products.py'),
                                                'lmguide.architecture.products._finished': ( '03_architecture/products.html#_finished',
                                                                                             'lmguide/architecture/products.py'),
+                                               'lmguide.architecture.products._for_pytorch': ( '03_architecture/products.html#_for_pytorch',
+                                                                                               'lmguide/architecture/products.py'),
                                                'lmguide.architecture.products._four': ( '03_architecture/products.html#_four',
                                                                                         'lmguide/architecture/products.py'),
                                                'lmguide.architecture.products._product': ( '03_architecture/products.html#_product',

@@ -16,7 +16,9 @@ from scipy import special
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16, torch.int8])
 @pytest.mark.parametrize("rows", [1, 3, 5, 6, 17, 150])
-def test_products_match_double_precision(dtype, rows):
+@pytest.mark.parametrize("amd", [False, True])
+def test_products_match_double_precision(dtype, rows, amd, monkeypatch):
+    monkeypatch.setitem(product.__globals__, "_AMD", amd)
     torch.manual_seed(rows)
     for outputs, size in ((16, 16), (211, 48), (20_000, 16), (37, 2048)):
         x, weight = torch.randn(1, rows, size), (20 * torch.randn(outputs, size)).to(dtype)

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from llvmlite.binding import get_host_cpu_name
 from numba import njit
 from torch import Tensor
 from torch.nn import functional
@@ -75,11 +76,13 @@ def _sweep(begin: int, end: int, x: Any, weights: Any, scales: Any, bias: Any, o
 def _tile(x: Any, start: int, weights: Any, later: int, step: int) -> Any:
     "Sixteen rows, which lie [feature, lane] from `start`, times weights [6, feature]."
     a = b = c = d = e = f = filled(0)
-    for i in range(weights.shape[1]):
-        prefetch(later + i * step)
-        lanes, w = load(x, start + i * LANES), weights[:, i]
-        a, b, c = a + lanes * w[0], b + lanes * w[1], c + lanes * w[2]
-        d, e, f = d + lanes * w[3], e + lanes * w[4], f + lanes * w[5]
+    for block in range(0, weights.shape[1], 8):  # a fixed count lets the compiler unroll the loop
+        for line in range(3):
+            prefetch(later + block * step + 64 * line)
+        for i in range(8):
+            lanes, w = load(x, start + (block + i) * LANES), weights[:, np.uint64(block + i)]
+            a, b, c = a + lanes * w[0], b + lanes * w[1], c + lanes * w[2]
+            d, e, f = d + lanes * w[3], e + lanes * w[4], f + lanes * w[5]
     return a, b, c, d, e, f
 
 # %% ../../nbs/03_architecture/22_products.ipynb #6f8de75b
@@ -136,6 +139,19 @@ def _product(begin: int, end: int, given: Any) -> None:
 # %% ../../nbs/03_architecture/22_products.ipynb #9d9bec72
 MANY = 64  # rows
 _NATIVE = torch.cpu._is_avx512_bf16_supported()
+_AMD = get_host_cpu_name().startswith("znver")
+
+
+def _for_pytorch(rows: int, weight: Tensor) -> torch.dtype | None:
+    "The type in which PyTorch should do this product, or `None` if our loops are better."
+    (outputs, size), exact = weight.shape, weight.dtype == torch.float32
+    inner = outputs <= 4 * size  # and so not an output layer
+    if rows <= MANY:
+        return None
+    if _NATIVE and weight.dtype == torch.bfloat16 and inner:
+        return torch.bfloat16
+    narrow = exact and size <= 128 and rows > 4 * MANY
+    return torch.float32 if narrow or (not _AMD and (exact or inner)) else None
 
 
 def can_multiply(x: Tensor, weight: Tensor, bias: Tensor | None = None) -> bool:
@@ -155,11 +171,10 @@ def product(
 ) -> Tensor:
     "`x @ weight.T * scales + bias`, without a gradient."
     (outputs, size), rows = weight.shape, x.numel() // x.shape[-1]
-    short = _NATIVE and weight.dtype == torch.bfloat16 and outputs <= 4 * size
-    narrow = weight.dtype == torch.float32 and size <= 128 and rows > 4 * MANY
-    if (short or narrow) and rows > MANY and CALLS.get() is None:
-        found = functional.linear(x.to(weight.dtype), weight).to(x.dtype)
-        return found if bias is None else found.add_(bias)
+    if CALLS.get() is None and (kind := _for_pytorch(rows, weight)):
+        found = functional.linear(x.to(kind), weight.to(kind)).float()
+        found = found if scales is None else found.mul_(scales)
+        return (found if bias is None else found.add_(bias)).to(x.dtype)
     inputs, tasks = x.float().contiguous(), outputs - outputs // 4 * 3
     if rows > FEW:
         turned = inputs.new_empty(math.ceil(rows / LANES), size, LANES)
