@@ -16,13 +16,16 @@ from bench import NAMES, RESULTS
 from lmguide.training.recipes import pick_precision
 
 
-def machine(precision: str) -> str:
+def processor() -> str:
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    processor = named[1] if named else platform.processor() or platform.machine()
+    return named[1] if named else platform.processor() or platform.machine()
+
+
+def machine(precision: str) -> str:
     libraries = ", ".join(f"{name} {version(name)}" for name in ("torch", "transformers"))
     return (
-        f"{os.cpu_count()} cores of {processor}, where lmguide trains in {precision}; "
+        f"{os.cpu_count()} cores of {processor()}, where lmguide trains in {precision}; "
         f"Python {platform.python_version()}, {libraries}"
     )
 
@@ -34,7 +37,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(NAMES):
         parser.error(f"no benchmark is called {min(unknown)}")
-    precision = pick_precision(torch.device("cpu"))  # each kind of processor keeps its own result
+    precision = pick_precision(torch.device("cpu"))
+    kind = f"{re.split(r'\W', processor())[0]}, {precision}"  # each kind keeps its own result
     faults = []
     for name in arguments.names or NAMES:
         module = import_module(f"bench.{name}")
@@ -50,7 +54,7 @@ def main() -> None:
             faults += [f"{name}: {fault}" for fault in module.faults(result)]
         if not arguments.no_save:
             results = json.loads(RESULTS.read_bytes())
-            results.setdefault(name, {})[precision] = result
+            results.setdefault(name, {})[kind] = result
             RESULTS.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
     if faults:
         sys.exit("\n".join(faults))

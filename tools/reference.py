@@ -119,7 +119,8 @@ def benchmarks() -> Iterator[str]:
     yield (
         "`make bench` runs these and rewrites this page, and `make bench BENCH=NAME` runs one. "
         "A ratio comes from one run on one machine. Training is much faster on a processor with "
-        "bfloat16 instructions, so each table says which kind it is from. "
+        "bfloat16 instructions, and PyTorch's own products are faster on Intel's than on AMD's, "
+        "so each table names its processor. "
         + (f"The GPU figures are from: {cards}." if cards else "Nothing was measured on a GPU.")
     )
     yield from ("## The goals", table(list(goals.rows(results)), (38, 47, 15)))
